@@ -6,13 +6,16 @@ import html
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from dtutils.course.lessons import lesson_module
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+Paint = Callable[..., bytes]  # from the controls' settings to a PNG file
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,11 @@ class Slider:
     @property
     def extremes(self) -> Sequence[Any]:
         return self.low, self.high
+
+    @property
+    def stops(self) -> Sequence[Any]:
+        steps = round((self.high - self.low) / self.step)
+        return [round(self.low + k * self.step, 10) for k in range(steps + 1)]
 
     def build(self, ipywidgets: Any) -> Any:
         numbers = {"min": self.low, "max": self.high, "step": self.step, "value": self.value}
@@ -52,6 +60,10 @@ class Choice:
     def extremes(self) -> Sequence[Any]:
         return (self.options[0], self.options[-1]) if self.slider else self.options
 
+    @property
+    def stops(self) -> Sequence[Any]:
+        return self.options
+
     def build(self, ipywidgets: Any) -> Any:
         kind = ipywidgets.SelectionSlider if self.slider else ipywidgets.Dropdown
         return kind(options=[(str(option), option) for option in self.options], value=self.value)
@@ -67,6 +79,10 @@ class Toggle:
 
     @property
     def extremes(self) -> Sequence[Any]:
+        return False, True
+
+    @property
+    def stops(self) -> Sequence[Any]:
         return False, True
 
     def build(self, ipywidgets: Any) -> Any:
@@ -93,11 +109,19 @@ class Picture:
 
 @dataclass(frozen=True)
 class Widget:
-    """`draw(**controls)` returns a Figure, and `caption(**controls)` the plain text under it."""
+    """Controls, a function that draws their settings, and one for the plain text under it.
 
-    draw: Callable[..., Figure]
+    `frame()` returns a Figure of what stays still, and `draw(fig, **controls)` adds the rest, by
+    the rules of `frames.Painter`. If a control with few settings changes the frame, name it in
+    `frame_controls`, and `frame` is given its value. Without a frame, `draw(**controls)` returns
+    a whole new Figure, which is slower. `caption(**controls)` returns the text.
+    """
+
+    draw: Callable[..., Any]
     controls: Sequence[Slider | Choice | Toggle]
     caption: Callable[..., str] | None = None
+    frame: Callable[..., Figure] | None = None
+    frame_controls: Sequence[str] = ()
 
     @property
     def defaults(self) -> dict[str, Any]:
@@ -106,10 +130,20 @@ class Widget:
     def picture(self, **controls: Any) -> Picture:
         if unknown := sorted(set(controls) - set(self.defaults)):
             raise ValueError(f"No control is called {unknown[0]!r}. Use {list(self.defaults)}.")
-        values = self.defaults | controls
-        return Picture(self._png(values), self.caption(**values) if self.caption else "")
+        return self._picture(self._painter, **self.defaults | controls)
 
-    def _png(self, values: dict[str, Any]) -> bytes:
+    def _picture(self, painter_for: Callable[..., Paint], /, **values: Any) -> Picture:
+        paint = painter_for(*(values[name] for name in self.frame_controls))
+        return Picture(paint(**values), self.caption(**values) if self.caption else "")
+
+    def _painter(self, *frame_values: Any) -> Paint:
+        from dtutils.course.frames import Painter
+
+        if self.frame is None:
+            return self._paint_whole
+        return Painter(self.frame(*frame_values), self.draw).png
+
+    def _paint_whole(self, /, **values: Any) -> bytes:
         import matplotlib.pyplot as plt
 
         png, already_open = io.BytesIO(), set(plt.get_fignums())
@@ -127,7 +161,13 @@ class Widget:
         inputs = {control.name: control.build(ipywidgets) for control in self.controls}
         image = ipywidgets.Image(format="png", layout={"max_width": "100%"})
         caption = ipywidgets.HTML()
-        picture_of = lru_cache(maxsize=256)(self.picture)  # students slide back and forth
+        # Each live widget has frames of its own, all painted now so that no move waits for one.
+        painter_for = cache(self._painter)
+        stops = {control.name: control.stops for control in self.controls}
+        for frame_values in product(*(stops[name] for name in self.frame_controls)):
+            painter_for(*frame_values)
+        # Students slide back and forth, so pictures are remembered.
+        picture_of = lru_cache(maxsize=256)(partial(self._picture, painter_for))
 
         def redraw(change: Any = None) -> None:
             try:

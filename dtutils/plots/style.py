@@ -148,16 +148,16 @@ def finish(
 
 
 def pin_labels(ax: Axes, *, below: float, left: float = 0) -> None:
-    """After `finish`, fix the title, and the axis labels so many points `below` and `left`.
-
-    Matplotlib then need not measure every tick to place them, so a widget redraws sooner.
-    """
+    """Fix the axis labels so many points `below` and `left` of `ax`, whatever its ticks say."""
     width, height = room(ax)
     ax.xaxis.set_label_coords(0.5, -below / height)
     ax.yaxis.set_label_coords(-left / width, 0.5)
-    title = ax.title
-    look: dict[str, Any] = {"color": INK, "fontproperties": title.get_fontproperties().copy()}
-    ax.set_title(title.get_text(), loc="center", x=0, y=1, ha="left", pad=8, **look)
+
+
+def set_title(ax: Axes, title: str) -> None:
+    """A title as `finish` sets it, but on one line, and placed without measuring anything."""
+    look = {"size": TITLE_SIZE, "weight": "bold", "color": INK, **text_properties(title)}
+    ax.set_title(title, loc="center", x=0, y=1, ha="left", pad=8, **look)
 
 
 def write(ax: Axes, x: float, y: float, text: str, **options: Any) -> Text:

@@ -53,7 +53,8 @@ def test_the_surprise_rectangles_have_the_entropy_as_their_area():
 
 
 def test_the_widget_works_out_the_lessons_example():
-    assert widget.draw(2, 1, 1).axes[1].get_title() == "Entropy 1.500 bits, Gini 0.625"
+    widget.draw(fig := widget.frame(), 2, 1, 1)
+    assert fig.axes[1].get_title() == "Entropy 1.500 bits, Gini 0.625"
     assert "2/4 × 1.000 + 1/4 × 2.000 + 1/4 × 2.000 ≈ 1.500" in widget.caption(2, 1, 1)
     assert "5/5 × 0.000 ≈ 0.000" in widget.caption(0, 5, 0)
 

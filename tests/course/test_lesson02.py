@@ -45,9 +45,10 @@ def test_no_case_of_the_root_exercise_has_a_tie():
 
 def test_the_rectangles_average_to_zhous_weighted_entropy():
     melons, good = dt.datasets.load_watermelon()
-    bars = figures.areas(melons["color"], good).axes[0].patches
-    assert [bar.get_width() for bar in bars] == [6, 6, 5]
-    assert [bar.get_height() for bar in bars] == pytest.approx([1, 0.918, 0.722], abs=5e-4)
+    (outline,) = figures.areas(melons["color"], good).axes[0].patches
+    top_left, top_right = outline.get_xy()[1::4], outline.get_xy()[2::4]
+    assert (top_right - top_left).tolist() == [[6, 0], [6, 0], [5, 0]]
+    assert top_left[:, 1] == pytest.approx([1, 0.918, 0.722], abs=5e-4)
 
 
 def test_a_rankings_title_gives_the_marked_features_place():
@@ -63,7 +64,7 @@ def test_the_widget_shows_zhous_numbers_and_the_id_trap():
         "Gain = 0.998 − 0.617 ≈ 0.381",
         "Gain ratio = gain / IV = 0.381 / 1.447 ≈ 0.263",
     ]
-    winners = [widget.draw("color", ratio).axes[1].get_title() for ratio in (False, True)]
+    winners = [widget.frame(ratio).axes[1].get_title() for ratio in (False, True)]
     assert winners == ["id wins", "texture wins"]
 
 
@@ -77,7 +78,7 @@ def test_a_variable_that_hides_the_gain_function_is_named():
 
 @pytest.mark.parametrize("feature", ["texture", "id"])
 def test_the_widgets_pinned_labels_are_whole_and_touch_nothing(feature):
-    fig = widget.draw(feature, ratio=True)
+    widget.draw(fig := widget.frame(ratio=True), feature, ratio=True)
     fig.draw_without_rendering()
     for ax in fig.axes:
         others = [text.get_window_extent() for text in (*ax.texts, *ax.get_yticklabels())]

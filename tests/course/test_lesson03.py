@@ -1,5 +1,6 @@
 """Lesson 3: the student's learner against the library, and the widget's account of growth."""
 
+import io
 from itertools import combinations
 
 import matplotlib.pyplot as plt
@@ -8,7 +9,9 @@ import pandas as pd
 import pytest
 
 import dtutils as dt
+from dtutils.course.frames import Painter
 from dtutils.course.lesson03 import exercises, figures, solutions, widget
+from dtutils.plots import style
 
 
 def multiway(X, y, **options):
@@ -82,18 +85,46 @@ def test_each_limit_can_stop_the_slightly_curly_node(limit, words):
 def test_the_last_step_shows_the_whole_tree_and_no_boxes_touch():
     last = widget.WIDGET.controls[0].high
     assert last == len(widget.visits())
-    fig = widget.draw(**widget.WIDGET.defaults | {"step": last})
+    fig = widget.frame()
     fig.draw_without_rendering()
     boxes = [text.get_bbox_patch().get_window_extent() for text in fig.axes[0].texts]
-    plt.close(fig)
     assert len(boxes) == 2 * last - 1  # a box for each node, and an answer for all but the root
     assert not any(a.padded(1).overlaps(b) for a, b in combinations(boxes, 2))
 
 
+def pixels_of(png):
+    return plt.imread(io.BytesIO(png))[..., :3]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"step": step} for step in range(1, 15)]
+    + [{"step": 14, "max_depth": depth} for depth in range(4)]
+    + [{"step": 14, "min_gain": 0.3}, {"step": 5, "min_samples_split": 6}],
+    ids=str,
+)
+def test_rubbing_out_leaves_what_drawing_on_blank_paper_gives(settings):
+    limits = widget.WIDGET.defaults | settings
+    step = limits.pop("step")
+    nodes = widget.visits(**limits)
+    done = list(nodes)[:step]
+
+    def draw_every_node(fig):
+        for path, node in nodes.items():
+            if not path or path[:-1] in done:
+                state = {"visited": path in done, "current": path == done[-1]}
+                widget._draw_node(fig.axes[0], path, node, **state)
+
+    expected = pixels_of(Painter(widget.blank_paper(), draw_every_node).png())
+    actual = pixels_of(dt.course.widget_picture(3, **settings).png)
+    title = round(widget.TITLE * style.DPI)
+    # Where a line is drawn twice, its soft edge comes out a little darker.
+    assert abs(actual - expected[: len(actual)])[title:].max() < 0.1
+    assert expected[len(actual) :].min(initial=1) == 1, "The picture is cut off too soon."
+
+
 @pytest.mark.parametrize("step", [1, 4, 14])
 def test_the_widgets_picture_ends_just_under_its_lowest_box(step):
-    fig = widget.draw(**widget.WIDGET.defaults | {"step": step})
-    fig.draw_without_rendering()
-    lowest = min(text.get_bbox_patch().get_window_extent().y0 for text in fig.axes[0].texts)
-    plt.close(fig)
-    assert 0 < lowest < 0.4 * fig.dpi
+    has_ink = (pixels_of(dt.course.widget_picture(3, step=step).png) < 1).any(axis=(1, 2))
+    lowest = has_ink[::-1].argmax()
+    assert 0 < lowest < 0.4 * style.DPI

@@ -4,36 +4,44 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from dtutils.course.authoring import Slider, Widget
+from dtutils.course.frames import empty_frame
 from dtutils.impurity import entropy, gini
 from dtutils.plots import style
 
 CLASSES = ("cats", "dogs", "foxes")
+MEASURES = ("Gini", "entropy (bits)")
 MOST = 20
 
 
-def draw(cats: int, dogs: int, foxes: int) -> Figure:
-    """The node's rows as markers, beside its entropy and Gini impurity."""
-    counts = [cats, dogs, foxes]
-    # Fixed margins keep the panels still while a slider moves, and are quick to draw.
-    fig, (left, right) = style.figure(1, 2, size=(style.WIDTH, 2.3), layout="none")
-    fig.subplots_adjust(left=0.07, right=0.98, bottom=0.22, top=0.84, wspace=0.35)
-    for k, count in enumerate(counts):
-        look = {"marker": style.class_marker(k), "color": style.class_color(k), "markersize": 8}
-        left.plot(np.arange(count) + 1, np.full(count, k), linestyle="", **look)
+def frame() -> Figure:
+    """A line for each class, beside the most impurity that three classes can have."""
+    fig, (left, right) = empty_frame(
+        2, size=(style.WIDTH, 2.3), left=0.07, right=0.98, bottom=0.22, top=0.84, wspace=0.35
+    )
     left.set(xlim=(0, MOST + 1), ylim=(2.6, -0.6), xticks=range(0, MOST + 1, 5))
     left.set_yticks(range(len(CLASSES)), CLASSES)
-    style.finish(left, title=f"Rows in the node: {sum(counts)}", xlabel="rows", grid=None)
+    style.finish(left, xlabel="rows", grid=None)
+
+    right.barh(MEASURES, [gini(CLASSES), entropy(CLASSES)], color=style.FAINT, height=0.6)
+    right.set_xticks([0, 0.5, 1, 1.5])
+    style.finish(right, xlabel="impurity (grey: the limit)", grid=None)
+    return fig
+
+
+def draw(fig: Figure, cats: int, dogs: int, foxes: int) -> None:
+    """The node's rows as markers, beside its entropy and Gini impurity."""
+    (left, right), counts = fig.axes, [cats, dogs, foxes]
+    for k, count in enumerate(counts):
+        marker, color = style.class_marker(k), style.class_color(k)
+        left.plot(np.arange(count) + 1, np.full(count, k), marker, color=color, markersize=8)
+    style.set_title(left, f"Rows in the node: {sum(counts)}")
 
     labels = np.repeat(CLASSES, counts)
-    names = ["Gini", "entropy (bits)"]
-    right.barh(names, [gini(CLASSES), entropy(CLASSES)], color=style.FAINT, height=0.6)
-    title = "An empty node has no impurity"
+    title = "No rows, so no impurity"
     if len(labels):
-        right.barh(names, [gini(labels), entropy(labels)], color=style.ACCENT, height=0.6)
+        right.barh(MEASURES, [gini(labels), entropy(labels)], color=style.ACCENT, height=0.6)
         title = f"Entropy {entropy(labels):.3f} bits, Gini {gini(labels):.3f}"
-    right.set_xticks([0, 0.5, 1, 1.5])
-    style.finish(right, title=title, xlabel="impurity (grey: the limit)", grid=None)
-    return fig
+    style.set_title(right, title)
 
 
 def caption(cats: int, dogs: int, foxes: int) -> str:
@@ -57,4 +65,5 @@ WIDGET = Widget(
         Slider("foxes", "foxes", 0, MOST, value=0),
     ],
     caption=caption,
+    frame=frame,
 )

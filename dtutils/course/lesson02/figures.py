@@ -1,11 +1,12 @@
 """Lesson 2's pictures: splits as dots, weighted entropy as an area, and features ranked."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 
 from dtutils.arrays import Array, ColumnLike
 from dtutils.course.lesson01.figures import PETS, draw_pets
@@ -46,36 +47,53 @@ def three_splits(pets: pd.DataFrame, animal: pd.Series) -> Figure:
     return fig
 
 
+def frame_areas(ax: Axes, y: pd.Series) -> None:
+    """What `draw_areas` shows for any split of these rows: the axes and the key."""
+    ax.set(xlim=(0, 1.16 * len(y)), ylim=(-0.16, 1.27), xticks=[], yticks=[0, 0.5, 1])
+    ax.xaxis.labelpad = 17
+    ax.spines["bottom"].set_bounds(0, len(y))
+    for k, name in enumerate(np.unique(y).tolist()):
+        ax.plot([], [], style.class_marker(k), color=style.class_color(k), label=name)
+    ax.plot([], [], "--", color=style.INK, label=f"before: {entropy(y):.3f}")
+    ax.plot([], [], color=style.ACCENT, label="after:")
+    style.legend(ax, loc="upper left", ncols=4, columnspacing=1, handletextpad=0.4, borderpad=0)
+
+
 def draw_areas(ax: Axes, x: pd.Series, y: pd.Series) -> None:
     """One rectangle a child, as wide as its rows and as high as its entropy, over those rows."""
     children, classes = children_of(x, y), np.unique(y).tolist()
     sizes = np.array([len(child.labels) for child in children])
-    middles = np.cumsum(sizes) - sizes / 2
-    heights = [child.entropy for child in children]
-    ax.bar(middles, heights, sizes, color=style.FAINT, edgecolor=style.GREY)
+    ends = np.cumsum(sizes)
+    outline = [
+        corner
+        for start, end, child in zip(ends - sizes, ends, children, strict=True)
+        for corner in ((start, 0), (start, child.entropy), (end, child.entropy), (end, 0))
+    ]
+    ax.fill(*np.transpose(outline), facecolor=style.FAINT, edgecolor=style.GREY)
     labels = np.concatenate([child.labels for child in children])
     for k, name in enumerate(classes):
         places = np.flatnonzero(labels == name) + 0.5
         look = style.class_marker(k)
-        ax.plot(places, np.full(len(places), -0.08), look, color=style.class_color(k), label=name)
-    ax.vlines(np.cumsum(sizes), -0.16, 0, color=style.GREY, linewidth=1)
+        ax.plot(places, np.full(len(places), -0.08), look, color=style.class_color(k))
+    ax.vlines(ends, -0.16, 0, color=style.GREY, linewidth=1)
 
     before, after, end = entropy(y), weighted_entropy(x, y), len(labels)
-    ax.hlines(before, 0, end, color=style.INK, linestyles="--", label=f"before: {before:.3f}")
-    ax.hlines(after, 0, end, color=style.ACCENT, label=f"after: {after:.3f}")
+    ax.hlines(before, 0, end, color=style.INK, linestyles="--")
+    ax.hlines(after, 0, end, color=style.ACCENT)
+    # This number completes the key. It is drawn last, when the key has found its place.
+    last_label = cast(Legend, ax.get_legend()).get_texts()[-1]
+    beside = {"xycoords": last_label, "offset": (0, 0), "va": "bottom", "in_layout": False}
+    style.write(ax, 1, 0, f" {after:.3f}", zorder=Legend.zorder + 1, **beside)
     ax.vlines(1.025 * end, after, before, color=style.ACCENT, linewidth=5)
     style.write(ax, 1.045 * end, (before + after) / 2, f"gain\n{before - after:.3f}", va="center")
-    ax.set(xlim=(0, 1.16 * end), ylim=(-0.16, 1.27), xticks=[], yticks=[0, 0.5, 1])
-    for middle, child in zip(middles, children, strict=True):  # text is quicker to draw than ticks
+    for middle, child in zip(ends - sizes / 2, children, strict=True):
         style.write(ax, middle, -0.19, child.value, ha="center", va="top", color=style.MUTED)
-    ax.xaxis.labelpad = 17
-    ax.spines["bottom"].set_bounds(0, end)
-    style.legend(ax, loc="upper left", ncols=4, columnspacing=1, handletextpad=0.4, borderpad=0)
 
 
 def areas(x: pd.Series, y: pd.Series) -> Figure:
     """Weighted entropy as the average height of the children's rectangles."""
     fig, ax = style.figure(size=(style.SIZE[0], 3.3))
+    frame_areas(ax, y)
     draw_areas(ax, x, y)
     title = "The gain is how far the entropy falls"
     xlabel = f"the rows, grouped by {x.name}"
@@ -83,7 +101,7 @@ def areas(x: pd.Series, y: pd.Series) -> Figure:
     return fig
 
 
-def draw_ranking(ax: Axes, scores: pd.Series, marked: str) -> None:
+def draw_ranking(ax: Axes, scores: pd.Series, marked: str | None = None) -> None:
     """Bars, the highest score first, with one feature's in the accent colour."""
     scores = scores.sort_values(ascending=False, kind="stable")
     colors = [style.ACCENT if name == marked else style.GREY for name in scores.index]

@@ -6,7 +6,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from dtutils.course.authoring import Choice, Toggle, Widget
-from dtutils.course.lesson02.figures import children_of, draw_areas, draw_ranking
+from dtutils.course.frames import empty_frame
+from dtutils.course.lesson02.figures import children_of, draw_areas, draw_ranking, frame_areas
 from dtutils.datasets import load_watermelon
 from dtutils.impurity import entropy
 from dtutils.plots import style
@@ -28,24 +29,29 @@ def _scores(ratio: bool) -> pd.Series:
     return pd.Series({name: score(X[name], y) for name in FEATURES})
 
 
-def draw(feature: str, ratio: bool) -> Figure:
-    """The children of one split, beside that feature's place among all the features."""
-    X, y = _melons()
-    scores, name = _scores(ratio), "gain ratio" if ratio else "gain"
-    # Fixed margins keep the panels still from one feature to the next, and are quick to draw.
-    fig, (left, right) = style.figure(
-        1, 2, size=(style.WIDTH, 3.3), width_ratios=[2.9, 1], layout="none"
-    )
-    fig.subplots_adjust(left=0.075, right=0.99, bottom=0.15, top=0.89, wspace=0.2)
-    draw_areas(left, X[feature], y)
-    title = f"{feature} gains {_scores(False)[feature]:.3f} bits"
-    xlabel = f"the melons, grouped by {feature}"
-    style.finish(left, title=title, xlabel=xlabel, ylabel="entropy (bits)", grid=None)
-    draw_ranking(right, scores, feature)
-    style.finish(right, title=f"{scores.idxmax()} wins", xlabel=name, grid=None)
+def frame(ratio: bool) -> Figure:
+    """A wide panel for one split, beside the ranking of all the features."""
+    margins = {"left": 0.075, "right": 0.99, "bottom": 0.15, "top": 0.89, "wspace": 0.2}
+    fig, (left, right) = empty_frame(2, size=(style.WIDTH, 3.3), width_ratios=[2.9, 1], **margins)
+    frame_areas(left, _melons()[1])
+    style.finish(left, ylabel="entropy (bits)", grid=None)
     style.pin_labels(left, below=18, left=26)
+    left.xaxis.set_animated(True)  # its label names the feature
+
+    scores, name = _scores(ratio), "gain ratio" if ratio else "gain"
+    draw_ranking(right, scores)
+    style.finish(right, title=f"{scores.idxmax()} wins", xlabel=name, grid=None)
     style.pin_labels(right, below=6)
     return fig
+
+
+def draw(fig: Figure, feature: str, ratio: bool) -> None:
+    """The children of one split, beside that feature's place among all the features."""
+    (left, right), (X, y) = fig.axes, _melons()
+    draw_areas(left, X[feature], y)
+    style.set_title(left, f"{feature} gains {_scores(False)[feature]:.3f} bits")
+    left.set_xlabel(f"the melons, grouped by {feature}")
+    right.barh(feature, _scores(ratio)[feature], height=0.7, color=style.ACCENT)
 
 
 def caption(feature: str, ratio: bool) -> str:
@@ -72,4 +78,6 @@ WIDGET = Widget(
         Toggle("ratio", "rank by gain ratio"),
     ],
     caption=caption,
+    frame=frame,
+    frame_controls=["ratio"],
 )

@@ -5,10 +5,11 @@ from itertools import pairwise
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from dtutils.course.authoring import Slider, Widget
+from dtutils.course.frames import empty_frame
 from dtutils.datasets import load_watermelon
 from dtutils.plots import style
 from dtutils.plots.fonts import LATIN
@@ -18,8 +19,12 @@ from dtutils.tree.structure import Node
 Path = tuple[str, ...]  # the conditions that lead from the root to a node
 
 LEVEL, TITLE = 1.04, 0.37  # heights in inches
+ABOVE, BELOW = 0.1, 0.6  # room above the root and below the top of the lowest box, in levels
 # All the text here is English, and one font is quicker to draw than a list of fallbacks.
 TEXT: dict[str, Any] = {"ha": "center", "fontfamily": LATIN}
+
+
+_melons = cache(load_watermelon)
 
 
 @cache
@@ -32,7 +37,7 @@ def visits(
         max_depth=max_depth,
         min_gain=min_gain,
         min_samples_split=min_samples_split,
-    ).fit(*load_watermelon())
+    ).fit(*_melons())
     nodes: dict[Path, Node] = {}
     path: Path = ()
     for node in model.tree_.walk():
@@ -59,7 +64,18 @@ def _mix(node: Node) -> str:
     return f"{good} good, {node.n_rows - good} bad" if node.n_rows else "no melons"
 
 
-def _box(ax: Axes, x: float, node: Node, *, visited: bool, current: bool) -> None:
+def _draw_node(ax: Axes, path: Path, node: Node, *, visited: bool, current: bool) -> None:
+    """The node's box, under the answer that leads to it and over the fork to its children."""
+    x, y = _places()[path], node.depth
+    if node.condition is not None:
+        ax.plot([x, x], [y - 0.38, y], color=style.GREY, lw=1.1)
+        paper = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
+        style.write(ax, x, y - 0.21, node.condition.answer, va="center", bbox=paper, **TEXT)
+    if visited and node.children:
+        below = [_places()[(*path, str(child.condition))] for child in node.children]
+        fork = y + 0.62
+        ax.plot([x, x, below[0], below[-1]], [y + 0.4, fork, fork, fork], color=style.GREY, lw=1.1)
+
     look: dict[str, Any] = {"facecolor": "white", "edgecolor": style.MUTED}
     if not visited:
         lines = ["waiting", _mix(node)]
@@ -73,11 +89,44 @@ def _box(ax: Axes, x: float, node: Node, *, visited: bool, current: bool) -> Non
     if current:
         look |= {"edgecolor": style.ACCENT, "linewidth": 2.2}
     box, ink = {"boxstyle": "round,pad=0.4", **look}, style.INK if visited else style.MUTED
-    style.write(ax, x, node.depth, "\n".join(lines), va="top", color=ink, bbox=box, **TEXT)
+    style.write(ax, x, y, "\n".join(lines), va="top", color=ink, bbox=box, **TEXT)
 
 
-def draw(step: int, max_depth: int, min_gain: float, min_samples_split: int) -> Figure:
-    """The tree after `step` nodes have been visited, with the children that still wait."""
+def _rub_out(ax: Axes, left: float, right: float, top: float, bottom: float) -> None:
+    ax.add_artist(Rectangle((left, top), right - left, bottom - top, color="white", linewidth=0))
+
+
+def _height(depth: int) -> float:
+    """The inches that a tree of this depth needs."""
+    return TITLE + LEVEL * (ABOVE + depth + BELOW)
+
+
+def blank_paper() -> Figure:
+    """Room for the full tree."""
+    depth = max(map(len, visits()))
+    height = _height(depth)
+    fig, ax = empty_frame(
+        size=(style.WIDTH, height), left=0.01, right=0.99, bottom=0, top=1 - TITLE / height
+    )
+    ax.set_axis_off()
+    ax.set(xlim=(-0.6, max(_places().values()) + 0.6), ylim=(depth + BELOW, -ABOVE))
+    return fig
+
+
+def frame() -> Figure:
+    """The full tree. Text is slow to draw, so a step rubs out what it lacks, and writes little."""
+    fig = blank_paper()
+    for path, node in visits().items():
+        _draw_node(fig.axes[0], path, node, visited=True, current=False)
+    return fig
+
+
+def draw(fig: Figure, step: int, max_depth: int, min_gain: float, min_samples_split: int) -> float:
+    """The tree after `step` nodes have been visited, with the children that still wait.
+
+    Returns its height: the picture grows with the tree, so that the caption stays just under it.
+    """
+    (ax,) = fig.axes
     nodes, places = visits(max_depth, min_gain, min_samples_split), _places()
     done = list(nodes)[:step]
     shown = {path: node for path, node in nodes.items() if not path or path[:-1] in done}
@@ -86,26 +135,17 @@ def draw(step: int, max_depth: int, min_gain: float, min_samples_split: int) -> 
     title += f"stop ({last.stop_reason})" if last.is_leaf else f"split on {last.feature}"
     if len(done) == len(nodes):
         title += ". The tree is finished"
+    style.set_title(ax, title)
 
-    # The picture grows downwards with the tree, so that its caption stays just under it.
-    top, bottom = -0.1, max(map(len, shown)) + 0.6
-    height = TITLE + LEVEL * (bottom - top)
-    fig, ax = style.figure(size=(style.WIDTH, height), layout="none")
-    fig.subplots_adjust(0.01, 0, 0.99, 1 - TITLE / height)
-    ax.set_axis_off()
-    ax.set(xlim=(-0.6, max(places.values()) + 0.6), ylim=(bottom, top), xticks=[], yticks=[])
-    style.finish(ax, title=title, grid=None)
-
-    branches, paper = [], {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
-    for path, node in shown.items():
-        x, y = places[path], node.depth
-        if node.condition is not None:
-            parent, bend = places[path[:-1]], y - 0.38
-            branches.append([(parent, y - 0.6), (parent, bend), (x, bend), (x, y)])
-            style.write(ax, x, y - 0.21, node.condition.answer, va="center", bbox=paper, **TEXT)
-        _box(ax, x, node, visited=path in done, current=path == done[-1])
-    ax.add_collection(LineCollection(branches, color=style.GREY, linewidth=1.1), autolim=False)
-    return fig
+    for path, full_grown in visits().items():
+        x, y, visited, current = places[path], len(path), path in done, path == done[-1]
+        if path not in shown:
+            parent = places[path[:-1]]
+            _rub_out(ax, min(x, parent) - 0.5, max(x, parent) + 0.5, y - 0.42, y + 0.6)
+        elif current or not visited or shown[path].stop_reason != full_grown.stop_reason:
+            _rub_out(ax, x - 0.5, x + 0.5, max(y - 0.34, -ABOVE), y + 0.6)
+            _draw_node(ax, path, shown[path], visited=visited, current=current)
+    return _height(max(map(len, shown)))
 
 
 def caption(step: int, max_depth: int, min_gain: float, min_samples_split: int) -> str:
@@ -133,4 +173,5 @@ WIDGET = Widget(
         Slider("min_samples_split", "min_samples_split", 2, 18, value=2),
     ],
     caption=caption,
+    frame=frame,
 )

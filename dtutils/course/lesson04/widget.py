@@ -6,6 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from dtutils.course.authoring import Choice, Slider, Widget
+from dtutils.course.frames import empty_frame
 from dtutils.datasets import load_watermelon
 from dtutils.impurity import entropy
 from dtutils.plots import plot_threshold_gains, style
@@ -21,20 +22,27 @@ def _melons(column: str) -> tuple[pd.Series, pd.Series]:
     return X[column], y
 
 
-def draw(threshold: float, column: str) -> Figure:
-    """The gain curve of one column, with the student's threshold on it."""
-    x, y = _melons(column)
+def frame(column: str) -> Figure:
+    """The gain curve of one column."""
+    fig, ax = empty_frame(size=(style.WIDTH, 3.6), left=0.09, right=0.89, bottom=0.15, top=0.89)
+    ax.set_xlim(0, HIGHEST)
+    plot_threshold_gains(*_melons(column), ax=ax, title="")
+    style.pin_labels(ax, below=20, left=32)
+    for artist in (*ax.patches, *ax.lines, *ax.collections, *ax.texts):
+        artist.set_animated(True)  # to be drawn over the shading
+    return fig
+
+
+def draw(fig: Figure, threshold: float, column: str) -> None:
+    """The student's threshold on the curve, with the rows that go left shaded."""
+    (ax,), (x, y) = fig.axes, _melons(column)
     threshold = round(threshold, 3)
     gain, best = information_gain(x <= threshold, y), best_threshold(x, y).gain
+    ax.axvspan(0, threshold, color=style.FAINT, alpha=0.6, linewidth=0, zorder=0.9)
+    ax.vlines(threshold, ax.get_ylim()[0], gain, color=style.INK, linewidth=1.6)
+    ax.plot(threshold, gain, "D", color=style.INK, markersize=6)
     verdict = "no threshold does better" if gain > best - 1e-9 else f"the best gains {best:.3f}"
-    fig, ax = style.figure(size=(style.WIDTH, 3.6), layout="none")
-    fig.subplots_adjust(0.09, 0.15, 0.89, 0.89)
-    ax.axvspan(0, threshold, color=style.FAINT, alpha=0.6, linewidth=0)
-    ax.set_xlim(0, HIGHEST)
-    title = f"{column} ≤ {threshold:g} gains {gain:.3f} bits; {verdict}"
-    plot_threshold_gains(x, y, threshold=threshold, ax=ax, title=title)
-    style.pin_labels(ax, below=20, left=32)
-    return fig
+    style.set_title(ax, f"{column} ≤ {threshold:g} gains {gain:.3f} bits; {verdict}")
 
 
 def caption(threshold: float, column: str) -> str:
@@ -60,4 +68,6 @@ WIDGET = Widget(
         Choice("column", "column", ["density", "sugar"], value="density"),
     ],
     caption=caption,
+    frame=frame,
+    frame_controls=["column"],
 )

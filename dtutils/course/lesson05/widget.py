@@ -1,18 +1,27 @@
 """Lesson 5's widget: lift one row away from the rest and watch the staircase."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from dtutils.course.authoring import Slider, Widget
+from dtutils.course.frames import empty_frame
 from dtutils.course.lesson05.figures import NOISE, noisy_wave, true_wave
 from dtutils.plots import style
 from dtutils.tree.estimators import DecisionTreeRegressor
 
 HIGHEST = 8
 OUTLIER_NEAR = 4.7  # the bottom of the wave
+LOOKS: dict[str, dict[str, Any]] = {
+    "true curve": {"ls": "--", "color": style.GREY},
+    "training rows": {"ls": "", "marker": "o", "ms": 3.5, "color": style.MUTED},
+    "the row you lift": {"ls": "", "marker": "o", "ms": 11, "mfc": "none", "mec": style.INK},
+    "tree": {"lw": 2, "drawstyle": "steps-mid", "color": style.ACCENT},
+}
 
 
 @cache
@@ -25,6 +34,7 @@ def fitted(depth: int, outlier: int, leaf: int) -> tuple[DecisionTreeRegressor, 
     return tree.fit(X, y), y, row
 
 
+@cache
 def errors(depth: int, outlier: int, leaf: int) -> tuple[float, float]:
     """Mean squared error on the training rows, and on new rows that have no outlier."""
     tree, y, _ = fitted(depth, outlier, leaf)
@@ -35,22 +45,31 @@ def errors(depth: int, outlier: int, leaf: int) -> tuple[float, float]:
     )
 
 
-def draw(depth: int, outlier: int, leaf: int) -> Figure:
-    """The staircase over the rows and the curve that they came from."""
-    tree, y, row = fitted(depth, outlier, leaf)
-    x, grid = noisy_wave()[0]["x"], np.linspace(0, 6, 1201)
-    fig, ax = style.figure(size=(style.WIDTH, 3.6), layout=None)
-    fig.subplots_adjust(left=0.08, right=0.98, bottom=0.14, top=0.9)
-    ax.plot(grid, true_wave(grid), "--", color=style.GREY, label="true curve")
-    ax.plot(x, y, "o", color=style.MUTED, ms=3.5, label="training rows")
-    ax.plot(x[row], y[row], "o", ms=11, mfc="none", mec=style.INK, label="the row you lift")
-    steps = tree.predict(pd.DataFrame({"x": grid}))
-    ax.plot(grid, steps, color=style.ACCENT, lw=2, drawstyle="steps-mid", label="tree")
-    ax.set(xlim=(0, 6), ylim=(-2, max(2.2, 1.15 * y[row] + 1)))
-    style.legend(ax, loc="upper left", ncols=4, columnspacing=1, handlelength=1.5)
-    title = f"{tree.get_n_leaves()} leaves; MSE on new rows {errors(depth, outlier, leaf)[1]:.2f}"
-    style.finish(ax, title=title, xlabel="x", ylabel="y")
+def frame() -> Figure:
+    """The axes and the key."""
+    fig, ax = empty_frame(size=(style.WIDTH, 3.6), left=0.08, right=0.98, bottom=0.14, top=0.9)
+    ax.set_xlim(0, 6)
+    key = [Line2D([], [], label=name, **look) for name, look in LOOKS.items()]
+    style.legend(ax, key, loc="upper left", ncols=4, columnspacing=1, handlelength=1.5)
+    style.finish(ax, xlabel="x", ylabel="y")
+    style.pin_labels(ax, below=18, left=24)
+    ax.yaxis.set_animated(True)  # it stretches to hold the lifted row
     return fig
+
+
+def draw(fig: Figure, depth: int, outlier: int, leaf: int) -> None:
+    """The staircase over the rows and the curve that they came from."""
+    (ax,), (tree, y, row) = fig.axes, fitted(depth, outlier, leaf)
+    x, grid = noisy_wave()[0]["x"], np.linspace(0, 6, 1201)
+    ax.plot(grid, true_wave(grid), **LOOKS["true curve"])
+    ax.plot(x, y, **LOOKS["training rows"])
+    ax.plot(x[row], y[row], **LOOKS["the row you lift"])
+    ax.plot(grid, tree.predict(pd.DataFrame({"x": grid})), **LOOKS["tree"])
+    top = max(2.2, 1.15 * y[row] + 1)
+    under_key = top - 0.13 * (top + 2)  # a higher grid line would cross the key
+    ax.set(ylim=(-2, top), yticks=np.arange(-2, under_key, np.ceil(top / 5)))
+    title = f"{tree.get_n_leaves()} leaves; MSE on new rows {errors(depth, outlier, leaf)[1]:.2f}"
+    style.set_title(ax, title)
 
 
 def caption(depth: int, outlier: int, leaf: int) -> str:
@@ -71,4 +90,5 @@ WIDGET = Widget(
         Slider("leaf", "min_samples_leaf", 1, 10, value=1),
     ],
     caption=caption,
+    frame=frame,
 )

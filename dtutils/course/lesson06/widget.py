@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from dtutils.course.authoring import Choice, Slider, Widget
+from dtutils.course.frames import empty_frame
 from dtutils.course.lesson06.figures import hidden_xor
 from dtutils.ensemble.forest import RandomForestClassifier
 from dtutils.plots import style
@@ -38,32 +40,45 @@ def grown(features: int, drawn: str) -> tuple[Any, Any]:
     return totals.argmax(axis=2), np.array(uses_both)
 
 
-def draw(trees: int, features: int, drawn: str) -> Figure:
-    """What the forest predicts for new rows, beside its accuracy as trees are added."""
-    (X, y), (predictions, _) = new_rows(), grown(features, drawn)
-    accuracy = (predictions == y).mean(axis=1)
-    fig, (left, right) = style.figure(1, 2, size=(style.WIDTH, 3.5), layout=None)
-    fig.subplots_adjust(left=0.08, right=0.98, bottom=0.14, top=0.9, wspace=0.25)
-    for k in (0, 1):
-        points = X[predictions[trees - 1] == k]
-        look = {"color": style.class_color(k), "marker": style.class_marker(k)}
-        left.plot(points[:, 0], points[:, 1], ls="", ms=3.5, mew=0, label=f"class {k}", **look)
-    left.plot([-1, 1, np.nan, 0, 0], [0, 0, np.nan, -1, 1], color=style.INK, lw=1)
+def _dots(k: int) -> dict[str, Any]:
+    """How the rows predicted as class `k` look."""
+    color, marker = style.class_color(k), style.class_marker(k)
+    return {"color": color, "marker": marker, "ls": "", "ms": 3.5, "mew": 0}
+
+
+def frame() -> Figure:
+    """The plane of x1 and x2, beside a scale of accuracy that starts at guessing."""
+    fig, (left, right) = empty_frame(
+        2, size=(style.WIDTH, 3.5), left=0.08, right=0.98, bottom=0.14, top=0.9, wspace=0.25
+    )
     left.set(xlim=(-1, 1), ylim=(-1, 1.3), xticks=[-1, 0, 1], yticks=[-1, 0, 1])
-    style.legend(left, loc="upper center", ncols=2, borderaxespad=0, markerscale=1.6)
+    key = [Line2D([], [], label=f"class {k}", **_dots(k)) for k in (0, 1)]
+    style.legend(left, key, loc="upper center", ncols=2, borderaxespad=0, markerscale=1.6)
     style.finish(left, title="Predictions for new rows", xlabel="x1", ylabel="x2", grid=None)
+    style.pin_labels(left, below=18, left=24)
 
     right.axhline(0.5, color=style.MUTED, ls=":")
     style.write(right, MOST_TREES, 0.465, "guessing", ha="right", color=style.MUTED)
+    right.set(xlim=(-1.45, MOST_TREES + 2.45), xticks=[1, 25, 50])
+    right.set(ylim=(0.44, 1.02), yticks=[0.5, 0.75, 1])
+    style.finish(right, xlabel="trees", ylabel="accuracy on new rows")
+    style.pin_labels(right, below=18, left=31)
+    return fig
+
+
+def draw(fig: Figure, trees: int, features: int, drawn: str) -> None:
+    """What the forest predicts for new rows, beside its accuracy as trees are added."""
+    left, right = fig.axes
+    (X, y), (predictions, _) = new_rows(), grown(features, drawn)
+    for k in (0, 1):
+        left.plot(*X[predictions[trees - 1] == k, :2].T, **_dots(k))
+    left.plot([-1, 1, np.nan, 0, 0], [0, 0, np.nan, -1, 1], color=style.INK, lw=1)
+
+    accuracy = (predictions == y).mean(axis=1)
     right.plot(np.arange(1, MOST_TREES + 1), accuracy, color=style.GREY)
     right.plot(np.arange(1, trees + 1), accuracy[:trees], color=style.ACCENT, lw=2)
     right.plot(trees, accuracy[trees - 1], "o", color=style.ACCENT)
-    right.set(ylim=(0.44, 1.02), yticks=[0.5, 0.75, 1], xticks=[1, 25, 50])
-    title = f"Drawn {drawn}: accuracy {accuracy[trees - 1]:.2f}"
-    style.finish(right, title=title, xlabel="trees", ylabel="accuracy on new rows")
-    style.pin_labels(left, below=18, left=24)
-    style.pin_labels(right, below=18, left=31)
-    return fig
+    style.set_title(right, f"Drawn {drawn}: accuracy {accuracy[trees - 1]:.2f}")
 
 
 def caption(trees: int, features: int, drawn: str) -> str:
@@ -79,4 +94,5 @@ WIDGET = Widget(
         Choice("drawn", "drawn", list(SAMPLING), "at every node"),
     ],
     caption=caption,
+    frame=frame,
 )

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from dtutils.arrays import Floats
 from dtutils.course.authoring import Choice, Slider, Widget
+from dtutils.course.frames import empty_frame
 from dtutils.ensemble.boosting import GradientBoostingRegressor
 from dtutils.plots import style
 
@@ -39,30 +40,41 @@ def history(learning_rate: float, reg_lambda: float) -> tuple[Floats, Floats, Fl
     return curves, training, np.sqrt(np.mean((predicted - VALIDATION[1]) ** 2, axis=1))
 
 
-def draw(rounds: int, learning_rate: float, reg_lambda: float) -> Figure:
-    """The booster after so many rounds, beside its errors in every round."""
-    curves, training, validation = history(learning_rate, reg_lambda)
-    fig, (left, right) = style.figure(1, 2, size=(style.WIDTH, 3.3), layout=None)
-    fig.subplots_adjust(left=0.07, right=0.98, bottom=0.15, top=0.89, wspace=0.22)
+def frame() -> Figure:
+    """The training rows and their wave, beside a scale of errors. Empty lines fill the keys."""
+    fig, (left, right) = empty_frame(
+        2, size=(style.WIDTH, 3.3), left=0.07, right=0.98, bottom=0.15, top=0.89, wspace=0.22
+    )
     left.plot(*TRAINING, "o", color=style.GREY, ms=4)
     left.plot(GRID, np.sin(GRID), "--", color=style.MUTED, lw=1, label="true wave")
-    left.plot(GRID, curves[rounds - 1], color=style.INK, label="booster")
+    left.plot([], [], color=style.INK, label="booster")
     left.set(ylim=(-2.2, 2.2), yticks=[-2, 0, 2], xticks=[0, 2, 4, 6])
     style.legend(left, loc="upper right")
-    style.finish(left, title=f"The fit after round {rounds}", xlabel="x", ylabel="y")
-
-    numbers = np.arange(1, ROUNDS + 1)
-    right.plot(numbers, training, "--", color=style.TRAIN, label="training")
-    right.plot(numbers, validation, color=style.VALIDATION, label="validation")
-    for errors, color in ((training, style.TRAIN), (validation, style.VALIDATION)):
-        right.plot(rounds, errors[rounds - 1], "o", color=color, clip_on=False)
-    right.set(ylim=(0, 1), yticks=[0, 0.5, 1], xticks=[1, 25, 50])
-    style.legend(right, loc="upper right")
-    title = f"Validation is best at round {validation.argmin() + 1}"
-    style.finish(right, title=title, xlabel="round", ylabel="RMSE")
+    style.finish(left, xlabel="x", ylabel="y")
     style.pin_labels(left, below=18, left=24)
+
+    right.plot([], [], "--", color=style.TRAIN, label="training")
+    right.plot([], [], color=style.VALIDATION, label="validation")
+    right.set(xlim=(-1.45, ROUNDS + 2.45), ylim=(0, 1), xticks=[1, 25, 50], yticks=[0, 0.5, 1])
+    style.legend(right, loc="upper right")
+    style.finish(right, xlabel="round", ylabel="RMSE")
     style.pin_labels(right, below=18, left=26)
     return fig
+
+
+def draw(fig: Figure, rounds: int, learning_rate: float, reg_lambda: float) -> None:
+    """The booster after so many rounds, beside its errors in every round."""
+    left, right = fig.axes
+    curves, training, validation = history(learning_rate, reg_lambda)
+    left.plot(GRID, curves[rounds - 1], color=style.INK)
+    style.set_title(left, f"The fit after round {rounds}")
+
+    numbers = np.arange(1, ROUNDS + 1)
+    right.plot(numbers, training, "--", color=style.TRAIN)
+    right.plot(numbers, validation, color=style.VALIDATION)
+    for errors, color in ((training, style.TRAIN), (validation, style.VALIDATION)):
+        right.plot(rounds, errors[rounds - 1], "o", color=color, clip_on=False)
+    style.set_title(right, f"Validation is best at round {validation.argmin() + 1}")
 
 
 def caption(rounds: int, learning_rate: float, reg_lambda: float) -> str:
@@ -81,4 +93,5 @@ WIDGET = Widget(
         Choice("reg_lambda", "λ", [0, 1, 10, 100], 1, slider=True),
     ],
     caption=caption,
+    frame=frame,
 )

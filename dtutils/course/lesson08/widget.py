@@ -8,6 +8,7 @@ from sklearn.neural_network import MLPClassifier
 
 from dtutils.arrays import Floats
 from dtutils.course.authoring import Slider, Widget
+from dtutils.course.frames import empty_frame
 from dtutils.course.lesson08.data import corner
 from dtutils.plots import style
 from dtutils.tree.estimators import DecisionTreeClassifier
@@ -35,22 +36,28 @@ def contest(angle: int, noise_columns: int) -> dict[str, tuple[float, Floats]]:
     }
 
 
-def draw(angle: int, noise_columns: int) -> Figure:
-    """What a tree and a network learn from the same points."""
-    X, y = corner(angle, noise_columns, TRAINING_ROWS, seed=0)
-    fig, panels = style.figure(1, 2, size=(7, 3.5), layout=None)
-    fig.subplots_adjust(left=0.08, right=0.86, bottom=0.14, top=0.9, wspace=0.25)
-    tints = [style.tint(style.class_color(k)) for k in (0, 1)]
-    for ax, (name, (score, p)) in zip(panels, contest(angle, noise_columns).items(), strict=True):
-        ax.contourf(TICKS, TICKS, p.reshape(len(TICKS), -1), [-1, 0.5, 2], colors=tints)
-        for k in (0, 1):
-            ax.plot(*X[y == k, :2].T, style.class_marker(k), color=style.class_color(k), ms=3)
+def frame() -> Figure:
+    """The plane of the two columns that matter, once for each model."""
+    fig, panels = empty_frame(
+        2, size=(7, 3.5), left=0.08, right=0.86, bottom=0.14, top=0.9, wspace=0.25
+    )
+    for ax in panels:
         ax.set(xlim=(-3, 3), ylim=(-3, 3), xticks=[-2, 0, 2], yticks=[-2, 0, 2])
-        title = f"{name}: accuracy {score:.2f}"
-        style.finish(ax, title=title, xlabel="column 1", ylabel="column 2", grid=None)
+        style.finish(ax, xlabel="column 1", ylabel="column 2", grid=None)
         style.pin_labels(ax, below=18, left=23)
     style.class_legend(panels[1], ["class 0", "class 1"])
     return fig
+
+
+def draw(fig: Figure, angle: int, noise_columns: int) -> None:
+    """What a tree and a network learn from the same points."""
+    X, y = corner(angle, noise_columns, TRAINING_ROWS, seed=0)
+    tints = [style.tint(style.class_color(k)) for k in (0, 1)]
+    for ax, (name, (score, p)) in zip(fig.axes, contest(angle, noise_columns).items(), strict=True):
+        ax.contourf(TICKS, TICKS, p.reshape(len(TICKS), -1), [-1, 0.5, 2], colors=tints)
+        for k in (0, 1):
+            ax.plot(*X[y == k, :2].T, style.class_marker(k), color=style.class_color(k), ms=3)
+        style.set_title(ax, f"{name}: accuracy {score:.2f}")
 
 
 def caption(angle: int, noise_columns: int) -> str:
@@ -68,4 +75,5 @@ WIDGET = Widget(
         Slider("noise_columns", "noise columns", 0, 30, value=0, step=5),
     ],
     caption=caption,
+    frame=frame,
 )
