@@ -9,6 +9,8 @@ ENTROPY, GINI, GAIN_RATIO, SQUARED_ERROR, NEWTON_STEP = range(5)
 
 BLANK = 0  # in `Table.codes`
 BLANK_BIN = 255  # in `Table.bins`
+GRADE_SHIFT = 24  # an entry of `Work.sorted_rows` may hold a grade above this many bits of row
+ALL_BITS = 2**32 - 1  # `Grading.row_bits` where there are no grades
 TOTAL, LEFT, BLANKS = range(3)  # the rows of `Scoring.counts`
 N_NODES, N_WAITING, N_CATEGORIES, TO_COUNT = range(4)  # the entries of `Work.counters`
 NOBODY = -1  # in `TO_COUNT`; otherwise 0 or 1, the newest child whose histograms are due
@@ -23,6 +25,15 @@ class Table(NamedTuple):
     bins: Ints  # (columns, rows), if histograms are used
 
 
+class Grading(NamedTuple):
+    """How to read the entries of the sorted lists. `shortlist.py` explains grades."""
+
+    row_bits: int  # `entry & row_bits` is the row
+    least_rows: int  # smaller nodes are scanned at once
+    step: float  # one grade, in the target's units
+    blur: float  # the most by which a grade is off
+
+
 class Targets(NamedTuple):
     """What is known of each row."""
 
@@ -32,16 +43,17 @@ class Targets(NamedTuple):
     # (rows, 2): what a split finder adds up. The weight, and the weight in class 1 or the
     # weighted error; in boosting, h and g.
     pairs: Floats
+    grading: Grading
 
 
 class Scoring(NamedTuple):
     criterion: int
     n_classes: int
     min_samples_leaf: int
-    min_category_rows: int  # 0 for a lone tree
+    min_category_rows: int  # 0 for CART's best subset
     min_child_weight: float
     reg_lambda: float
-    x_log_x: Floats  # looked up for whole numbers
+    x_log_x: Floats  # for every sum that can arise, if weights are whole numbers; or else empty
     counts: Floats  # (3, classes): a pair cannot describe more than two classes
 
 
@@ -64,6 +76,7 @@ class Node(NamedTuple):
     place: int  # in the waiting list, and so among the histograms
     weight: float  # the sums of its pairs
     total: float
+    mean: float  # total / weight
     cost: float
     impurity: float
     noise: float

@@ -110,12 +110,12 @@ def choose_sides(cut: Cut, groups: Categories) -> bool:
 
 @inlined
 def _route_length(groups: Categories, scoring: Scoring, route: int) -> int:
-    in_ensemble, n_ordered = scoring.min_category_rows > 0, groups.lengths[ORDERED]
+    is_cautious, n_ordered = scoring.min_category_rows > 0, groups.lengths[ORDERED]
     if route == ONE_ALONE:
-        return groups.lengths[PRESENT] if in_ensemble else 0
+        return groups.lengths[PRESENT] if is_cautious else 0
     if route == ALL_KNOWN:
         return groups.lengths[PRESENT] if groups.n_rows[BLANK] else 0
-    if in_ensemble:
+    if is_cautious:
         return min(n_ordered, MOST_IN_A_GROUP)
     return n_ordered if route == FROM_LOWEST else 0
 

@@ -7,6 +7,7 @@ from numpy import uint64 as unsigned  # an index that numba need not check for b
 
 from dtutils.arrays import Floats, Ints
 from dtutils.compiled.bundles import (
+    ALL_BITS,
     BLANK_BIN,
     N_CATEGORIES,
     Categories,
@@ -17,62 +18,73 @@ from dtutils.compiled.bundles import (
     Work,
 )
 from dtutils.compiled.categories import PRESENT, choose_sides
-from dtutils.compiled.jit import inlined
+from dtutils.compiled.jit import inlined, kernel
 from dtutils.constants import TOLERANCE
 
-BY_MARKS = -1  # in place of a cut: the key is `Work.goes_right`
+
+@kernel
+def partition(entries: Ints, spare: Ints, goes_right: Ints, row_bits: int) -> int:
+    """Move the marked rows behind the others, keeping their order. Return how many are not.
+
+    Each row is written to both sides and only one side advances: a branch here would be
+    mispredicted half the time.
+    """
+    n_right = unsigned(0)
+    for i in range(unsigned(len(entries))):
+        entries[i - n_right] = spare[n_right] = entry = entries[i]
+        n_right += unsigned(goes_right[unsigned((entry & row_bits) >> 5)] >> (entry & 31) & 1)
+    return _put_behind(entries, spare, int(signed(n_right)))
 
 
 @inlined
-def partition(rows: Ints, spare: Ints, key: Ints, cut: int, shift: int) -> int:
-    """Move the rows whose key is above `cut` behind the others, keeping their order.
-
-    Adding a `shift` of 1 wraps the blank bin round to the front. Each row is written to both
-    sides and only one side advances: a branch here would be mispredicted half the time.
-    """
-    n_right = unsigned(0)
+def _partition_by_bin(rows: Ints, spare: Ints, bins: Ints, cut: Cut) -> int:
+    """The same for the rows above a bin, which need no marks."""
+    n_right, shift = unsigned(0), int(cut.blanks_left)  # adding 1 wraps the blank bin round to 0
     for i in range(unsigned(len(rows))):
         rows[i - n_right] = spare[n_right] = row = rows[i]
-        if cut == BY_MARKS:
-            n_right += unsigned(key[unsigned(row >> 3)] >> (row & 7) & 1)
-        else:
-            n_right += unsigned((int(key[row]) + shift) & BLANK_BIN > cut + shift)
-    n_left = len(rows) - int(signed(n_right))
-    right = rows[n_left:]
-    for j in range(len(right)):
-        right[j] = spare[j]
-    return n_left
+        n_right += unsigned((int(bins[row]) + shift) & BLANK_BIN > cut.low + shift)
+    return _put_behind(rows, spare, int(signed(n_right)))
+
+
+@inlined
+def _put_behind(entries: Ints, spare: Ints, n_right: int) -> int:
+    right = entries[len(entries) - n_right :]
+    for i in range(n_right):
+        right[i] = spare[i]
+    return len(entries) - n_right
 
 
 @inlined
 def _mark(marks: Ints, row: int, goes_right: bool) -> None:
     """Set the row's bit. With a byte for each row, a large table's marks would miss the cache."""
-    byte, bit = unsigned(row >> 3), row & 7
-    marks[byte] = int(marks[byte]) & ~(1 << bit) | int(goes_right) << bit
+    word, bit = unsigned(row >> 5), row & 31
+    marks[word] = int(marks[word]) & ~(1 << bit) | int(goes_right) << bit
 
 
 @inlined
 def divide_by_threshold(
-    number: int, feature: int, cut: Cut, node: Node, table: Table, work: Work, nodes: Nodes
+    number: int, cut: Cut, node: Node, table: Table, row_bits: int, work: Work, nodes: Nodes
 ) -> int:
     """Return the number of rows that went left."""
-    rows = work.rows[node.start : node.stop]
+    feature, rows = nodes.feature[number], work.rows[node.start : node.stop]
     nodes.blank_branch[number] = 0 if cut.blanks_left else 1
     if len(work.histograms):
         if cut.high == BLANK_BIN:
             nodes.threshold[number] = math.inf
         else:
             nodes.low[number], nodes.high[number] = cut.low, cut.high
-        return partition(rows, work.spare_rows, table.bins[feature], cut.low, int(cut.blanks_left))
+        return _partition_by_bin(rows, work.spare_rows, table.bins[feature], cut)
 
     in_order, n_known = work.sorted_rows[work.sorted_at[feature]][node.start : node.stop], cut.high
     if cut.low + 1 == n_known:
         nodes.threshold[number] = math.inf
     else:
-        nodes.low[number], nodes.high[number] = in_order[cut.low], in_order[cut.low + 1]
-    for i, row in enumerate(in_order):
-        _mark(work.goes_right, int(row), i > cut.low if i < n_known else not cut.blanks_left)
-    return partition(rows, work.spare_rows, work.goes_right, BY_MARKS, 0)
+        nodes.low[number] = in_order[cut.low] & row_bits
+        nodes.high[number] = in_order[cut.low + 1] & row_bits
+    for i, entry in enumerate(in_order):
+        goes_right = i > cut.low if i < n_known else not cut.blanks_left
+        _mark(work.goes_right, int(entry) & row_bits, goes_right)
+    return partition(rows, work.spare_rows, work.goes_right, row_bits)
 
 
 @inlined
@@ -95,7 +107,7 @@ def divide_by_category(
     rows = work.rows[node.start : node.stop]
     for row in rows:
         _mark(work.goes_right, int(row), groups.goes_right[codes[row]] == 1)
-    return partition(rows, work.spare_rows, work.goes_right, BY_MARKS, 0), swapped
+    return partition(rows, work.spare_rows, work.goes_right, int(signed(ALL_BITS))), swapped
 
 
 @inlined

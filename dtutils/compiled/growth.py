@@ -21,7 +21,6 @@ from dtutils.compiled.bundles import (
     Work,
 )
 from dtutils.compiled.division import (
-    BY_MARKS,
     divide_by_category,
     divide_by_threshold,
     left_is_larger,
@@ -111,11 +110,15 @@ def _split(
     """Divide the node's rows, and put its two children on the waiting list."""
     feature, rows = nodes.feature[number], work.rows[node.start : node.stop]
     depth, seed = work.waiting[node.place, 3] + 1, work.waiting[node.place, 4]
+    row_bits = targets.grading.row_bits
     if table.is_categorical[feature]:
         codes = table.codes[feature]
         n_left, swapped = divide_by_category(number, codes, cut, node, work, groups, nodes)
     else:
-        n_left, swapped = divide_by_threshold(number, feature, cut, node, table, work, nodes), False
+        n_left, swapped = (
+            divide_by_threshold(number, cut, node, table, row_bits, work, nodes),
+            False,
+        )
         if not cut.saw_blanks and left_is_larger(
             rows, n_left, targets.weights, limits.equal_weights
         ):
@@ -138,17 +141,16 @@ def _split(
     if depth != limits.max_depth and max(n_left, len(rows) - n_left) >= limits.min_samples_split:
         for line in range(len(work.sorted_rows)):
             in_order = work.sorted_rows[line][node.start : node.stop]
-            partition(in_order, work.spare_rows, work.goes_right, BY_MARKS, 0)
+            partition(in_order, work.spare_rows, work.goes_right, row_bits)
         if len(work.histograms):
             work.counters[TO_COUNT] = int(2 * n_left > len(rows))
 
 
 @inlined
 def _make_leaf(number: int, nodes: Nodes) -> None:
+    """The rest of a leaf is 0, as the arrays start."""
     nodes.feature[number] = nodes.first_child[number] = nodes.low[number] = LEAF
-    nodes.n_children[number] = nodes.category_start[number] = nodes.n_categories[number] = 0
-    nodes.blank_branch[number], nodes.saw_blanks[number] = 0, False
-    nodes.threshold[number], nodes.gain[number] = math.nan, 0.0
+    nodes.threshold[number] = math.nan
 
 
 @inlined

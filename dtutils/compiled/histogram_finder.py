@@ -17,12 +17,12 @@ def scan_histogram(
 ) -> Cut:
     """The best cut that scores above `to_beat`, or else the first."""
     blank_h, blank_g = histogram[BLANK_BIN, 0], histogram[BLANK_BIN, 1]
-    mean, bar = node.total / node.weight, bar_to_clear(scoring, node, to_beat)
+    bar = bar_to_clear(scoring, node, to_beat)
     best, low, H, G = no_cut(), 0, 0.0, 0.0
     for high in range(BLANK_BIN + 1):  # a cut before the blank bin: "is missing"
         h = histogram[high, 0]  # every row has some, so 0 means an empty bin
-        promising = clears(bar, node, mean, H, G) or (
-            blank_h > 0 and clears(bar, node, mean, H + blank_h, G + blank_g)
+        promising = clears(bar, node, H, G) or (
+            blank_h > 0 and clears(bar, node, H + blank_h, G + blank_g)
         )
         if promising & (h > 0) & (H > 0):
             for way in range(2 if blank_h > 0 else 1):  # the blanks go right, then left

@@ -1,9 +1,11 @@
 """How kernels are compiled and cached."""
 
 import contextlib
+import gc
 import hashlib
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
@@ -16,7 +18,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Kernels allocate nothing, so numba's reference counting (_nrt) is off: in a small node it
 # would cost more than the search. Division follows NumPy, and never raises.
 _njit: Any = numba.njit  # its type stubs lack most of these options
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS |= {"no_cfunc_wrapper": True, "no_rewrites": True}  # unused here, and slow to compile
 
 _PACKAGE = Path(__file__).parents[1]
 _SOURCES = [
@@ -53,7 +56,24 @@ def entry_point(function: Function) -> Function:
     if compiled is not function:  # it is, with NUMBA_DISABLE_JIT=1
         with contextlib.suppress(RuntimeError):  # nowhere to write: compile in each process
             compiled.enable_caching()
+        compiled.compile = partial(_compile_unhindered, compiled.compile)
     return compiled
+
+
+def _compile_unhindered(compile_for: Callable[[Any], Any], signature: Any) -> Any:
+    """Compile with the garbage collector paused: it would search numba's objects over and over."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return compile_for(signature)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+# Python takes its call stack from the system in small chunks, and returns each as soon as it can.
+# Under numba's deep calls, that can be a quarter of the time. A large frame gets a large chunk.
+_compile_unhindered.__code__ = _compile_unhindered.__code__.replace(co_stacksize=70_000)
 
 
 class _Notice(event.Listener):

@@ -2,6 +2,8 @@
 
 import math
 
+from numpy import uint64 as unsigned  # an index that numba need not check for being negative
+
 from dtutils.compiled.bundles import (
     BLANKS,
     GAIN_RATIO,
@@ -24,8 +26,8 @@ def no_cut() -> Cut:
 
 @inlined
 def x_log_x(scoring: Scoring, x: float) -> float:
-    if 0 <= x < len(scoring.x_log_x) and int(x) == x:
-        return scoring.x_log_x[int(x)]
+    if len(scoring.x_log_x):
+        return scoring.x_log_x[unsigned(int(x))]
     return x * math.log2(x) if x > 0 else 0.0
 
 
@@ -96,11 +98,11 @@ def bar_to_clear(scoring: Scoring, node: Node, score: float) -> float:
         return (score - node.total * node.total / node.weight - node.cost) / node.weight
     if scoring.criterion == SQUARED_ERROR:
         return score
-    p = node.total / node.weight
+    p = node.mean
     return score / 2 if scoring.criterion == GINI else score * p * (1 - p) * math.log(2)
 
 
 @inlined
-def clears(bar: float, node: Node, mean: float, left: float, left_total: float) -> bool:
-    s = left_total - mean * left
+def clears(bar: float, node: Node, left: float, left_total: float) -> bool:
+    s = left_total - node.mean * left
     return s * s >= bar * left * (node.weight - left)

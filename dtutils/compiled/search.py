@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 from numba.extending import register_jitable
 
 from dtutils.arrays import Ints
@@ -70,7 +71,8 @@ def _best_among(
 ) -> tuple[int, Cut]:
     """Scan every feature for the best score, then the first that ties with it for its first cut."""
     can_be_perfect = scoring.criterion != GAIN_RATIO and scoring.criterion != NEWTON_STEP
-    i, to_beat, take_first = 0, -math.inf, False
+    # Given a literal False, numba would compile each finder a second time.
+    i, to_beat, take_first = 0, -math.inf, bool(np.False_)
     while True:
         feature = features[i]
         if table.is_categorical[feature]:

@@ -4,13 +4,25 @@ Each column is sorted once. Splitting a node keeps both children's rows in that 
 node ever sorts.
 """
 
+from numpy import int64 as signed
 from numpy import uint64 as unsigned  # an index that numba need not check for being negative
 
 from dtutils.arrays import Ints
-from dtutils.compiled.bundles import BLANK, BLANKS, LEFT, Cut, Node, Scoring, Table, Targets
+from dtutils.compiled.bundles import (
+    BLANK,
+    BLANKS,
+    GRADE_SHIFT,
+    LEFT,
+    Cut,
+    Node,
+    Scoring,
+    Table,
+    Targets,
+)
 from dtutils.compiled.instructions import fetch_ahead
 from dtutils.compiled.jit import inlined
 from dtutils.compiled.scoring import bar_to_clear, clears, no_cut, score_and_gain
+from dtutils.compiled.shortlist import might_clear
 from dtutils.compiled.summaries import clear
 
 _LOOK_AHEAD = 32  # rows: about as long as a fetch from main memory takes
@@ -18,7 +30,7 @@ _LOOK_AHEAD = 32  # rows: about as long as a fetch from main memory takes
 
 @inlined
 def scan_sorted(
-    rows: Ints,
+    entries: Ints,
     feature: int,
     table: Table,
     targets: Targets,
@@ -28,37 +40,40 @@ def scan_sorted(
     take_first: bool,
 ) -> Cut:
     """The best cut that scores above `to_beat`, or else the first."""
-    codes, has_ties, pairs = table.codes[feature], table.has_ties[feature], targets.pairs
-    best, many_classes = no_cut(), scoring.n_classes > 2
-    if has_ties and codes[rows[0]] == codes[rows[-1]]:
+    codes, has_ties = table.codes[feature], table.has_ties[feature]
+    best, many_classes, row_bits = no_cut(), scoring.n_classes > 2, targets.grading.row_bits
+    if has_ties and codes[entries[0] & row_bits] == codes[entries[-1] & row_bits]:
         return best
     if many_classes:
         clear(scoring.counts[LEFT])
         clear(scoring.counts[BLANKS])
-    n_known, blank_weight, blank_total = len(rows), 0.0, 0.0
+    n_known, blank_weight, blank_total = len(entries), 0.0, 0.0
     if has_ties:
-        n_known, blank_weight, blank_total = _add_blanks(rows, codes, targets, scoring)
-    n_blank = len(rows) - n_known
+        n_known, blank_weight, blank_total = _add_blanks(entries, codes, targets, scoring)
+    n_blank = len(entries) - n_known
 
-    mean, bar = node.total / node.weight, bar_to_clear(scoring, node, to_beat)
-    weight, total = 0.0, 0.0
-    for i in range(min(n_known, len(rows) - 1)):  # a cut after the last known row: "is missing"
-        if i + _LOOK_AHEAD < len(rows):
-            fetch_ahead(pairs, rows[unsigned(i + _LOOK_AHEAD)])
-        row = rows[unsigned(i)]
-        weight += pairs[row, 0]
-        total += pairs[row, 1]
+    bar = bar_to_clear(scoring, node, to_beat)
+    can_rule_out = len(entries) >= targets.grading.least_rows and n_blank == 0 and bar > 0
+    if can_rule_out and not might_clear(entries, bar, targets.grading):
+        return best
+
+    last_cut = min(n_known, len(entries) - 1) - 1  # after the last known row, it asks "is missing"
+    i, weight, total = int(signed(-1)), 0.0, 0.0
+    while i < last_cut:
+        stop = i + 1 if many_classes or n_blank else last_cut
+        i, weight, total = _walk_on(entries, i, stop, targets, node, bar, weight, total)
+        row = entries[unsigned(i)] & row_bits
         if many_classes:
-            scoring.counts[LEFT, targets.labels[row]] += pairs[row, 0]
-        elif not clears(bar, node, mean, weight, total) and not (
-            n_blank > 0 and clears(bar, node, mean, weight + blank_weight, total + blank_total)
+            scoring.counts[LEFT, targets.labels[row]] += targets.pairs[row, 0]
+        elif not clears(bar, node, weight, total) and not (
+            n_blank > 0 and clears(bar, node, weight + blank_weight, total + blank_total)
         ):
             continue
-        if has_ties and codes[row] == codes[rows[i + 1]]:
+        if has_ties and codes[row] == codes[entries[i + 1] & row_bits]:
             continue
         for way in range(2 if n_blank > 0 else 1):  # the blanks go right, then left
             n_left = i + 1 + way * n_blank
-            if min(n_left, len(rows) - n_left) < scoring.min_samples_leaf:
+            if min(n_left, len(entries) - n_left) < scoring.min_samples_leaf:
                 continue
             left, left_total = weight + way * blank_weight, total + way * blank_total
             score, gain = score_and_gain(scoring, node, left, left_total, way == 1)
@@ -71,14 +86,44 @@ def scan_sorted(
 
 
 @inlined
+def _walk_on(
+    entries: Ints,
+    i: int,
+    stop: int,
+    targets: Targets,
+    node: Node,
+    bar: float,
+    weight: float,
+    total: float,
+) -> tuple[int, float, float]:
+    """Add the rows after `i` to the left side, until it clears the bar or `stop` is reached."""
+    pairs, row_bits = targets.pairs, targets.grading.row_bits
+    while targets.grading.blur == 0:  # the entries hold the classes themselves
+        i += 1
+        weight += 1
+        total += entries[unsigned(i)] >> GRADE_SHIFT
+        if clears(bar, node, weight, total) or i == stop:
+            return i, weight, total
+    while True:
+        i += 1
+        fetch_ahead(pairs, entries[unsigned(min(i + _LOOK_AHEAD, len(entries) - 1))] & row_bits)
+        row = unsigned(entries[unsigned(i)] & row_bits)
+        weight += pairs[row, 0]
+        total += pairs[row, 1]
+        if clears(bar, node, weight, total) or i == stop:
+            return i, weight, total
+
+
+@inlined
 def _add_blanks(
-    rows: Ints, codes: Ints, targets: Targets, scoring: Scoring
+    entries: Ints, codes: Ints, targets: Targets, scoring: Scoring
 ) -> tuple[int, float, float]:
     """Blanks sort last. Return the number of rows before them, and their sums."""
-    n_known, weight, total = len(rows), 0.0, 0.0
-    while codes[rows[n_known - 1]] == BLANK:
+    n_known, weight, total = len(entries), 0.0, 0.0
+    row_bits = targets.grading.row_bits
+    while codes[entries[n_known - 1] & row_bits] == BLANK:
         n_known -= 1
-        row = rows[n_known]
+        row = entries[n_known] & row_bits
         weight += targets.pairs[row, 0]
         total += targets.pairs[row, 1]
         if scoring.n_classes > 2:

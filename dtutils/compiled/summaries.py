@@ -40,21 +40,22 @@ def summarise(
         weight, total, cost, impurity, is_pure = _add_classes(rows, targets, scoring, value)
         noise = TOLERANCE * impurity + SHARE_NOISE
     nodes.n_rows[number], nodes.weight[number], nodes.impurity[number] = len(rows), weight, impurity
-    return Node(start, stop, place, weight, total, cost, impurity, noise, is_pure)
+    return Node(start, stop, place, weight, total, total / weight, cost, impurity, noise, is_pure)
 
 
 @inlined
 def _add_errors(rows: Ints, targets: Targets, value: Floats) -> Sums:
     """Find the mean, and rewrite each row's pair as its distance from it."""
-    first, weight, offsets, is_pure = targets.y[rows[0]], 0.0, 0.0, True
+    y, pairs = targets.y, targets.pairs
+    first, weight, offsets, is_pure = y[rows[0]], 0.0, 0.0, True
     for row in rows:
-        weight += targets.weights[row]
-        offsets += targets.weights[row] * (targets.y[row] - first)
-        is_pure &= targets.y[row] == first
+        weight += pairs[row, 0]
+        offsets += pairs[row, 0] * (y[row] - first)
+        is_pure &= y[row] == first
     mean_offset, total, squares = offsets / weight, 0.0, 0.0
     for row in rows:
-        error = targets.y[row] - first - mean_offset
-        targets.pairs[row, 1] = weighted_error = targets.weights[row] * error
+        error = y[row] - first - mean_offset
+        pairs[row, 1] = weighted_error = pairs[row, 0] * error
         total += weighted_error
         squares += weighted_error * error
     value[0] = first + mean_offset

@@ -94,7 +94,7 @@ class RandomForest(Model):
         criterion, own_impurity = self._criterion(self.criterion, data.y)
         if own_impurity is not None:
             own_impurity.weights_are_counts = bool(np.isin(data.weights, (0, 1)).all())
-        rules = replace(growth_rules(self, data), min_category_rows=self.min_category_rows)
+        rules = growth_rules(self, data)
         features = usable_features(data.X, self.schema_.columns, data.weights)
         return Problem(criterion, data.weights, features, rules, own_impurity=own_impurity)
 

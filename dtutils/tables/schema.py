@@ -56,11 +56,11 @@ class Schema:
                 f"features as input. Pass the training columns: {_some(self.names)}."
             )
         if self._only_numbers(frame):
-            matrix = np.ascontiguousarray(frame.to_numpy(dtype=np.float64))  # no copy if it can
+            matrix = frame.to_numpy(dtype=np.float64)  # no copy if it can
             extremes = np.fmin.reduce(matrix, axis=None), np.fmax.reduce(matrix, axis=None)
             if not (np.abs(extremes) > LARGEST_NUMBER).any():
                 return matrix
-        matrix = np.empty(frame.shape)
+        matrix = np.empty(frame.shape, order="F")  # column by column, as it is written and sorted
         for position, (_, values) in enumerate(frame.items()):
             matrix[:, position] = self.columns[position].encode(values)
         return matrix

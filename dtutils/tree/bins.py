@@ -1,7 +1,6 @@
 """Group each numeric column's values into a few bins, so that boosting has fewer cuts to try."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from dtutils.arrays import Floats, Ints
 from dtutils.constants import TOLERANCE
 from dtutils.tables import Column
 from dtutils.tree.builder import place_thresholds
+from dtutils.tree.ordering import for_each, sort_column
 from dtutils.tree.structure import Tree
 
 
@@ -28,22 +28,22 @@ class Bins:
         self.blank = np.iinfo(dtype).max
         self.codes = np.full(X.shape[::-1], self.blank, dtype=dtype)  # (columns, rows)
         self.lowest, self.highest = np.zeros((2, X.shape[1], self.max_bins))
-        with ThreadPoolExecutor(n_threads) as threads:
-            list(threads.map(lambda j: self._bin_column(j, X[:, j].copy(), weights), self.numeric))
+        for_each(lambda j: self._bin_column(j, X[:, j], weights), self.numeric, n_threads)
 
     def _bin_column(self, column: int, x: Floats, weights: Floats) -> None:
-        known = np.argsort(x)[: np.count_nonzero(~np.isnan(x))]
-        x = x[known]
-        starts = np.flatnonzero(np.r_[True, x[1:] > x[:-1]])  # of each distinct value
+        order, rises = sort_column(x)
+        known = order[: np.count_nonzero(~np.isnan(x))]
+        starts = np.flatnonzero(np.r_[True, rises])  # of each distinct value
         if len(starts) > self.max_bins:
             masses = weights[known]
-            if len(starts) < len(x):
+            if len(starts) < len(known):
                 masses = np.add.reduceat(masses, starts)
             starts = starts[_first_of_each_bin(masses, self.max_bins)]
-        ends = np.r_[starts[1:], len(x)]
+        ends = np.r_[starts[1:], len(known)]
         numbers = np.arange(len(starts), dtype=self.codes.dtype)
         self.codes[column][known] = numbers.repeat(ends - starts)
-        self.lowest[column, numbers], self.highest[column, numbers] = x[starts], x[ends - 1]
+        self.lowest[column, numbers] = x[known[starts]]
+        self.highest[column, numbers] = x[known[ends - 1]]
 
     def as_table(self, X: Floats) -> Floats:
         """`X` with each number replaced by its bin's number."""

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from dtutils.arrays import Array, Floats, Ints
-from dtutils.compiled import bundles, growth, histogram_finder
+from dtutils.compiled import bundles, growth, histogram_finder, shortlist
 from dtutils.compiled.bundles import N_CATEGORIES, N_NODES, N_WAITING, NOBODY, TO_COUNT
-from dtutils.impurity import x_log_x
 from dtutils.tables import Column
 from dtutils.tree import compiled_inputs as inputs
 from dtutils.tree.bins import Bins
 from dtutils.tree.builder import place_thresholds
 from dtutils.tree.compiled_predictor import add_values
 from dtutils.tree.criteria import NewtonStep
+from dtutils.tree.ordering import for_each, sort_column
 from dtutils.tree.problem import Problem
 from dtutils.tree.structure import NODE_ARRAYS, Tree
 
@@ -33,7 +33,6 @@ class CompiledGrower:
         self.is_single_use, self.n_threads = n_trees == 1, n_threads
         self.use_histograms = bins is not None and bins.codes.dtype == np.uint8
         self.most_categories = max(len(column.categories or ()) for column in columns)
-        self.x_log_x = np.empty(0) if bins else x_log_x(np.arange(len(X) + 1.0))
 
         is_categorical = np.array([column.categories is not None for column in columns])
         histogram_bins = bins.codes if bins and self.use_histograms else np.empty((0, 0), np.uint8)
@@ -50,17 +49,15 @@ class CompiledGrower:
         self.sorted_at = np.searchsorted(numeric, np.arange(len(columns)))
         self.sorted_rows = np.empty((len(numeric), len(X)), dtype=np.uint32)
         values = X if bins is None or self.use_histograms else bins.as_table(X)
-        with ThreadPoolExecutor(n_threads) as threads:
-            list(threads.map(lambda j: self._sort_column(j, values[:, j].copy()), numeric))
+        for_each(lambda j: self._sort_column(j, values[:, j]), numeric, n_threads)
 
     def _sort_column(self, column: int, x: Floats) -> None:
-        self.sorted_rows[self.sorted_at[column]] = order = np.argsort(x)  # blanks sort last
-        x = x[order]
-        rises = x[1:] > x[:-1]
+        order, rises = sort_column(x)
+        self.sorted_rows[self.sorted_at[column]] = order
         if not rises.all():
-            self.table.has_ties[column] = True
-            ranks = np.cumsum(np.r_[True, rises], dtype=np.uint32)
-            self.table.codes[column][order] = np.where(np.isnan(x), bundles.BLANK, ranks)
+            self.table.has_ties[column], codes = True, self.table.codes[column]
+            codes[order] = np.cumsum(np.r_[True, rises], dtype=np.uint32)
+            codes[np.isnan(x)] = bundles.BLANK
 
     def grow(self, problem: Problem) -> Tree:
         return self._grow(problem)[0]
@@ -74,7 +71,10 @@ class CompiledGrower:
 
     def _grow(self, problem: Problem) -> tuple[Tree, Floats]:
         work = self._work(problem)
-        targets, scoring = inputs.targets(problem), inputs.scoring(problem, self.x_log_x)
+        grades, grading = inputs.grades(problem)
+        if grades is not None:
+            shortlist.add_grades(work.sorted_rows, len(work.rows), grades)
+        targets, scoring = inputs.targets(problem, grading), inputs.scoring(problem)
         groups = inputs.categories(self.most_categories, scoring.n_classes)
         nodes = inputs.nodes(problem, len(work.rows), scoring.n_classes, self.most_categories)
         limits = inputs.limits(problem, self.n_threads)
@@ -116,7 +116,7 @@ class CompiledGrower:
             self._sorted_rows(numeric, takes_part, len(rows)),
             sorted_at=np.searchsorted(numeric, np.arange(len(self.columns))),
             spare_rows=np.empty_like(rows),
-            goes_right=np.empty(n_rows // 8 + 1, dtype=np.uint8),
+            goes_right=np.empty(n_rows // 32 + 1, dtype=np.uint32),
             features=features,
             numeric=numeric.astype(np.uint32),
             drawn=np.empty_like(features),
@@ -178,7 +178,6 @@ class CompiledGrower:
         vars(self).update(state, is_single_use=False)
         self.table = bundles.Table._make(inputs.plain(array) for array in self.table)
         self.sorted_rows = inputs.plain(self.sorted_rows)
-        self.x_log_x = inputs.plain(self.x_log_x)
 
 
 def _trimmed(array: Array, length: int) -> Array:

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.arrays import Array, Floats
+from dtutils.arrays import Array, Floats, Ints
 from dtutils.compiled import bundles
-from dtutils.tree.criteria import ClassCriterion, NewtonStep, SquaredError
+from dtutils.impurity import x_log_x
+from dtutils.tree.criteria import ClassCriterion, Entropy, NewtonStep, SquaredError
 from dtutils.tree.problem import Problem
 from dtutils.tree.structure import BOOSTING, NODE_ARRAYS
 
@@ -18,6 +19,7 @@ _CRITERIA = {
     BOOSTING: bundles.NEWTON_STEP,
 }
 _NO_LIMIT = 2**62
+WORTH_GRADES = 1_000  # rows; a smaller node is scanned as fast as it is ruled out
 WORTH_THREADS = 150_000  # rows × features; fewer are counted before a thread has woken
 
 
@@ -26,7 +28,25 @@ def plain(array: Array) -> Array:
     return np.require(array, requirements=["C", "W", "E"])
 
 
-def targets(problem: Problem) -> bundles.Targets:
+def grades(problem: Problem) -> tuple[Ints | None, bundles.Grading]:
+    """Each row's grade, if the problem allows them (see `compiled/shortlist.py`)."""
+    criterion, row_bits = problem.criterion, 2**bundles.GRADE_SHIFT - 1
+    fits = WORTH_GRADES <= len(problem.weights) <= row_bits
+    if fits and isinstance(criterion, SquaredError) and _has_equal_weights(problem):
+        step = max(float(np.ptp(criterion.y)), 1e-100) / 255
+        scaled = np.rint((criterion.y - criterion.y.min()) / step)
+        return scaled.astype(np.uint8), bundles.Grading(row_bits, WORTH_GRADES, step, blur=0.501)
+    fits &= getattr(criterion, "n_classes", 0) == 2
+    if fits and isinstance(criterion, ClassCriterion) and _has_equal_weights(problem):
+        return criterion.y.astype(np.uint8), bundles.Grading(row_bits, WORTH_GRADES, 1.0, blur=0.0)
+    return None, bundles.Grading(bundles.ALL_BITS, _NO_LIMIT, 1.0, blur=np.inf)
+
+
+def _has_equal_weights(problem: Problem) -> bool:
+    return bool(((problem.weights == 1) | (problem.weights == 0)).all())
+
+
+def targets(problem: Problem, grading: bundles.Grading) -> bundles.Targets:
     criterion, weights = problem.criterion, plain(problem.weights)
     labels, y, pairs = np.empty(0, np.uint32), np.empty(0), np.empty((len(weights), 2))
     if isinstance(criterion, NewtonStep):
@@ -37,10 +57,10 @@ def targets(problem: Problem) -> bundles.Targets:
     elif isinstance(criterion, SquaredError):
         y = plain(criterion.y)
         pairs[:, 0] = weights
-    return bundles.Targets(weights, labels, y, pairs)
+    return bundles.Targets(weights, labels, y, pairs, grading)
 
 
-def scoring(problem: Problem, x_log_x: Floats) -> bundles.Scoring:
+def scoring(problem: Problem) -> bundles.Scoring:
     n_classes = getattr(problem.criterion, "n_classes", 0)
     return bundles.Scoring(
         _CRITERIA[problem.criterion.name],
@@ -49,9 +69,17 @@ def scoring(problem: Problem, x_log_x: Floats) -> bundles.Scoring:
         min(int(problem.rules.min_category_rows or 0), _NO_LIMIT),
         float(getattr(problem.criterion, "min_child_weight", 0)),
         float(getattr(problem.criterion, "reg_lambda", 0)),
-        x_log_x,
+        _x_log_x_table(problem),
         counts=np.zeros((3, n_classes)),
     )
+
+
+def _x_log_x_table(problem: Problem) -> Floats:
+    weights = problem.weights
+    if not isinstance(problem.criterion, Entropy) or (weights != weights.round()).any():
+        return np.empty(0)
+    total = weights.sum()
+    return x_log_x(np.arange(total + 1)) if total <= 4 * len(weights) else np.empty(0)
 
 
 def limits(problem: Problem, n_threads: int) -> bundles.Limits:
@@ -63,7 +91,7 @@ def limits(problem: Problem, n_threads: int) -> bundles.Limits:
         rules.max_features or _NO_LIMIT,
         float(getattr(problem.criterion, "learning_rate", 1)),
         float(getattr(problem.criterion, "resolution", 0)),
-        equal_weights=bool(((problem.weights == 1) | (problem.weights == 0)).all()),
+        equal_weights=_has_equal_weights(problem),
         most_cells_alone=WORTH_THREADS if n_threads > 1 else _NO_LIMIT,
     )
 
@@ -87,7 +115,7 @@ def nodes(problem: Problem, n_rows: int, n_classes: int, most_categories: int) -
     depth = problem.rules.max_depth
     size = 2 * n_rows if depth is None else min(2 * n_rows, 2 ** (min(int(depth), 40) + 1))
     arrays: dict[str, Any] = {
-        name: np.empty((size, max(n_classes, 1)) if name == "value" else size, dtype=dtype)
+        name: np.zeros((size, max(n_classes, 1)) if name == "value" else size, dtype=dtype)
         for name, (dtype, _) in NODE_ARRAYS.items()
         if name != "margin"
     }

@@ -35,7 +35,7 @@ class Grower(Protocol):
 class ReadableGrower:
     def __init__(self, X: Floats, columns: Sequence[Column], bins: Bins | None = None) -> None:
         self.X, self.columns, self.bins = X, columns, bins
-        self.table = X if bins is None else bins.as_table(X)
+        self.table = np.ascontiguousarray(X) if bins is None else bins.as_table(X)
 
     def grow(self, problem: Problem) -> Tree:
         tree = grow(self.table, self.columns, problem)

@@ -30,12 +30,14 @@ def growth_rules(model: Any, data: Training) -> Rules:
         min_samples_leaf=count_rows(model.min_samples_leaf, n_rows),
         min_gain=model.min_gain,
         max_features=count_features(model.max_features, data.X.shape[1]),
+        min_category_rows=model.min_category_rows,
     )
 
 
 class DecisionTree(Model):
     criterion: str | Callable[..., float]
     branching: str
+    min_category_rows: int | None = None  # also for a pickled tree that has no such setting
     ccp_alpha: float
     random_state: Any
     engine: str
@@ -160,6 +162,9 @@ class DecisionTreeClassifier(Classifier, DecisionTree):
         splits, so XOR is learnt.
     max_features : int, float, "sqrt" or "log2", optional
         How many columns each node draws. More are drawn if those cannot split it.
+    min_category_rows : int, optional
+        Try 10 for a column of hundreds of categories, whose best subset is mostly noise. A binary
+        tree then groups categories as cautiously as a forest does.
     ccp_alpha : float, default 0
         The price of a leaf in cost-complexity pruning.
     class_weight : dict or "balanced", optional
@@ -197,6 +202,7 @@ class DecisionTreeClassifier(Classifier, DecisionTree):
         min_samples_leaf: float = 1,
         min_gain: float | None = None,
         max_features: float | str | None = None,
+        min_category_rows: int | None = None,
         ccp_alpha: float = 0.0,
         class_weight: dict[Any, float] | str | None = None,
         tie_class: Any = None,
@@ -233,6 +239,7 @@ class DecisionTreeRegressor(Regressor, DecisionTree):
         min_samples_leaf: float = 1,
         min_gain: float | None = None,
         max_features: float | str | None = None,
+        min_category_rows: int | None = None,
         ccp_alpha: float = 0.0,
         categorical_features: Any = None,
         random_state: Any = None,

@@ -49,7 +49,7 @@ RULES: dict[str, Rule] = {
     "min_samples_leaf": _either(_whole(1), _FLOAT_SHARE),
     "min_gain": _either(_NOT_NEGATIVE, _NONE),
     "max_features": _either(_whole(1), _FLOAT_SHARE, _one_of("sqrt", "log2"), _NONE),
-    "min_category_rows": _whole(1),
+    "min_category_rows": _either(_whole(1), _NONE),
     "ccp_alpha": _NOT_NEGATIVE,
     "class_weight": _either(
         _one_of("balanced"),

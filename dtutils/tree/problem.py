@@ -16,7 +16,7 @@ class Rules:
     min_gain: float | None = None
     max_features: int | None = None
     multiway: bool = False
-    min_category_rows: int | None = None  # None: put all categories in order, as one tree does
+    min_category_rows: int | None = None  # None: put all categories in order, as CART does
 
 
 @dataclass(frozen=True)

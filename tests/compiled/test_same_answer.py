@@ -50,7 +50,21 @@ def test_trees(seed):
     X, y = messy_table(seed, 90, n_classes, blanks=rng.choice([0, 0.2]))
     kind = dt.DecisionTreeClassifier if n_classes else dt.DecisionTreeRegressor
     model = kind(random_state=seed, **tree_limits(rng, n_classes))
+    model.set_params(**pick(rng, min_category_rows=[None, None, None, 4]))
     check_engines(model, X, y, some_weights(seed, 90), new_rows(seed))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_trees_whose_lists_carry_grades(seed, monkeypatch):
+    monkeypatch.setattr("dtutils.tree.compiled_inputs.WORTH_GRADES", 2)
+    rng, n_classes = np.random.default_rng(seed), [0, 2][seed % 2]
+    X, y = messy_table(seed, 90, n_classes, blanks=rng.choice([0, 0, 0.2]))
+    X["twin"] = -X["smooth"]  # ties with it, and must lose
+    if not n_classes:
+        y = [y, np.exp(3 * y), 1e9 + y, y.round()][seed // 2 % 4]
+    kind = dt.DecisionTreeClassifier if n_classes else dt.DecisionTreeRegressor
+    model = kind(random_state=seed, **tree_limits(rng, n_classes))
+    check_engines(model, X, y, rng.random(90) < 0.8 if seed % 3 == 0 else None)
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -126,11 +140,15 @@ def test_predictions_in_batches_and_threads(n_jobs, monkeypatch):
 
 
 @pytest.mark.parametrize("sign", [1, -1])
-@pytest.mark.parametrize("kind", [dt.RandomForestRegressor, dt.GradientBoostingRegressor])
-def test_an_ensemble_groups_the_32_most_extreme_categories(kind, sign):
+@pytest.mark.parametrize(
+    "kind", [dt.DecisionTreeRegressor, dt.RandomForestRegressor, dt.GradientBoostingRegressor]
+)
+def test_a_cautious_model_groups_the_32_most_extreme_categories(kind, sign):
     codes = np.arange(300) % 100
     X, y = pd.DataFrame({"kind": pd.Categorical(codes)}), sign * (codes + 500.0 * (codes >= 55))
-    model = kind(1, max_depth=1, min_category_rows=3)
+    model = kind(max_depth=1, min_category_rows=3)
+    if kind is not dt.DecisionTreeRegressor:
+        model.set_params(n_estimators=1)
     if kind is dt.RandomForestRegressor:
         model.set_params(bootstrap=False)
     _, compiled = check_engines(model, X, y**3)
