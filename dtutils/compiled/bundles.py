@@ -65,7 +65,6 @@ class Limits(NamedTuple):
     learning_rate: float
     resolution: float
     equal_weights: bool
-    most_cells_alone: int  # larger histograms are left to Python, which has the threads
 
 
 class Node(NamedTuple):
@@ -125,6 +124,7 @@ class Work(NamedTuple):
     waiting: Ints  # (places, 5): node, start, stop, depth, seed
     waiting_sums: Floats  # (places, 2): H and G, which boosting knows from the parent's split
     counters: Ints
+    flags: Ints  # one for each thread: see `teamwork.py`
     steps: Floats  # in boosting, each row's leaf value
 
 

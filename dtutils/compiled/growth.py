@@ -26,10 +26,10 @@ from dtutils.compiled.division import (
     left_is_larger,
     partition,
 )
-from dtutils.compiled.histogram_finder import fill_histograms, span_to_count
 from dtutils.compiled.jit import entry_point, inlined, pasted
 from dtutils.compiled.search import best_split
 from dtutils.compiled.summaries import summarise
+from dtutils.compiled.teamwork import fill_together
 from dtutils.constants import LEAF, Stop
 from dtutils.draws import child_seed
 
@@ -46,14 +46,11 @@ def grow(
     groups: Categories,
     nodes: Nodes,
 ) -> None:
-    """Split waiting nodes. Pause so that Python can add room, use threads or be interrupted."""
+    """Split waiting nodes. Pause so that Python can add room or be interrupted."""
     cells = 0
     while work.counters[N_WAITING] and cells < _CELLS_BETWEEN_PAUSES:
         if work.counters[TO_COUNT] != NOBODY:
-            start, end = span_to_count(work)
-            if (end - start) * len(work.numeric) > limits.most_cells_alone:
-                return
-            fill_histograms(work.numeric, table.bins, targets.pairs, work)
+            fill_together(table.bins, targets.pairs, work)
             work.counters[TO_COUNT] = NOBODY
         if not _has_room(work, groups, nodes):
             return

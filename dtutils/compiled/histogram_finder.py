@@ -4,10 +4,12 @@ Only the smaller child's rows are ever counted: the larger child's histogram is 
 minus that. The sums are exact (see `ensemble/rounds.py`), so nothing is lost by subtracting.
 """
 
+from numpy import uint64 as unsigned  # an index that numba need not check for being negative
+
 from dtutils.arrays import Floats, Ints
 from dtutils.compiled.bundles import BLANK_BIN, N_WAITING, TO_COUNT, Cut, Node, Scoring, Work
 from dtutils.compiled.instructions import add_pair
-from dtutils.compiled.jit import entry_point, inlined
+from dtutils.compiled.jit import inlined, kernel
 from dtutils.compiled.scoring import bar_to_clear, clears, no_cut, score_and_gain
 
 
@@ -18,42 +20,41 @@ def scan_histogram(
     """The best cut that scores above `to_beat`, or else the first."""
     blank_h, blank_g = histogram[BLANK_BIN, 0], histogram[BLANK_BIN, 1]
     bar = bar_to_clear(scoring, node, to_beat)
-    best, low, H, G = no_cut(), 0, 0.0, 0.0
-    for high in range(BLANK_BIN + 1):  # a cut before the blank bin: "is missing"
-        h = histogram[high, 0]  # every row has some, so 0 means an empty bin
+    best, high, H, G = no_cut(), 0, 0.0, 0.0
+    while high < BLANK_BIN and H + blank_h < node.weight:  # a cut before BLANK_BIN: "is missing"
+        H += histogram[unsigned(high), 0]
+        G += histogram[unsigned(high), 1]
+        low, high = high, high + 1
         promising = clears(bar, node, H, G) or (
             blank_h > 0 and clears(bar, node, H + blank_h, G + blank_g)
         )
-        if promising & (h > 0) & (H > 0):
-            for way in range(2 if blank_h > 0 else 1):  # the blanks go right, then left
-                left, left_g = H + way * blank_h, G + way * blank_g
-                score, gain = score_and_gain(scoring, node, left, left_g, way == 1)
-                if score > to_beat:
-                    best = Cut(score, gain, low, high, way == 1, blank_h > 0, left, left_g)
-                    if take_first:
-                        return best
-                    to_beat, bar = score, bar_to_clear(scoring, node, score)
-        low = high if h > 0 else low
-        H += h
-        G += histogram[high, 1]
+        if not promising or histogram[low, 0] == 0:  # every row has some h, so that bin is empty
+            continue
+        while high < BLANK_BIN and histogram[high, 0] == 0:
+            high += 1
+        for way in range(2 if blank_h > 0 else 1):  # the blanks go right, then left
+            left, left_g = H + way * blank_h, G + way * blank_g
+            score, gain = score_and_gain(scoring, node, left, left_g, way == 1)
+            if score > to_beat:
+                best = Cut(score, gain, low, high, way == 1, blank_h > 0, left, left_g)
+                if take_first:
+                    return best
+                to_beat, bar = score, bar_to_clear(scoring, node, score)
     return best
 
 
-@inlined
-def span_to_count(work: Work) -> tuple[int, int]:
-    entry = work.waiting[work.counters[N_WAITING] - 1 - work.counters[TO_COUNT]]
-    return entry[1], entry[2]
-
-
-@entry_point
-def fill_histograms(features: Ints, bins: Ints, pairs: Floats, work: Work) -> None:
+@kernel
+def fill_histograms(part: int, bins: Ints, pairs: Floats, work: Work) -> None:
     """Count the smaller of the two newest children, and leave the rest to the other.
 
     The first child waits on top, and the second in the place that holds the parent's histograms.
-    The root, at place 0, has nobody to share with. Threads may each take some `features`.
+    The root, at place 0, has nobody to share with. Each thread takes one `part` of the features.
     """
-    place, (start, stop) = work.counters[N_WAITING] - 1, span_to_count(work)
-    own, rows = work.histograms[place], work.rows[start:stop]
+    n_features, n_parts = len(work.numeric), len(work.flags)
+    features = work.numeric[part * n_features // n_parts : (part + 1) * n_features // n_parts]
+    place = work.counters[N_WAITING] - 1
+    smaller = work.waiting[place - work.counters[TO_COUNT]]
+    own, rows = work.histograms[place], work.rows[smaller[1] : smaller[2]]
     for feature in features:
         for b in range(BLANK_BIN + 1):
             own[feature, b, 0] = own[feature, b, 1] = 0.0

@@ -1,9 +1,10 @@
-"""Two processor instructions that numba never uses by itself. They change speed, not results.
+"""Three processor instructions that numba never uses by itself.
 
 Each plain function says what is meant; the rest spells it out for LLVM, and can be skipped.
-Their arrays are contiguous and have two columns.
+Their arrays are contiguous, and those of pairs have two columns.
 """
 
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -11,10 +12,11 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, overload
 
-from dtutils.arrays import Floats
+from dtutils.arrays import Floats, Ints
 
 _OPTIONS: Any = {"forceinline": True, "_nrt": False}
 _PAIR = ir.VectorType(ir.DoubleType(), 2)
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def add_pair(sums: Floats, place: int, first: float, second: float) -> None:
@@ -24,6 +26,15 @@ def add_pair(sums: Floats, place: int, first: float, second: float) -> None:
 
 def fetch_ahead(pairs: Floats, row: int) -> None:
     """Tell the processor that `pairs[row]` will soon be read. Python has no use for the hint."""
+
+
+def swap_if(flags: Ints, i: int, expected: int, new: int) -> int:
+    """Return the flag, and replace it if it is as expected. No other thread can come between."""
+    with _ONE_AT_A_TIME:
+        found = int(flags[i])
+        if found == expected:
+            flags[i] = new
+    return found
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, row: Any) -> Any:
@@ -52,6 +63,15 @@ def _fetch_ahead(_: Any, pairs: Any, row: Any) -> Any:
     return types.void(pairs, types.intp), write
 
 
+def _swap_if(_: Any, flags: Any, i: Any, expected: Any, new: Any) -> Any:
+    def write(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(flags)(context, builder, values[0]).data
+        outcome = builder.cmpxchg(builder.gep(data, [values[1]]), *values[2:], "seq_cst")
+        return builder.extract_value(outcome, 0)
+
+    return types.int64(flags, types.intp, types.int64, types.int64), write
+
+
 @overload(add_pair, strict=False, jit_options=_OPTIONS)
 def _compiled_add_pair(sums: Any, place: Any, first: Any, second: Any) -> Callable[..., None]:
     instruction: Any = intrinsic(_add_pair)
@@ -62,3 +82,9 @@ def _compiled_add_pair(sums: Any, place: Any, first: Any, second: Any) -> Callab
 def _compiled_fetch_ahead(pairs: Any, row: Any) -> Callable[..., None]:
     instruction: Any = intrinsic(_fetch_ahead)
     return lambda pairs, row: instruction(pairs, row)
+
+
+@overload(swap_if, strict=False, jit_options=_OPTIONS)
+def _compiled_swap_if(flags: Any, i: Any, expected: Any, new: Any) -> Callable[..., int]:
+    instruction: Any = intrinsic(_swap_if)
+    return lambda flags, i, expected, new: instruction(flags, i, expected, new)

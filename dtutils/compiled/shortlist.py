@@ -29,7 +29,7 @@ def might_clear(entries: Ints, bar: float, grading: Grading) -> bool:
     n, limit = len(entries), math.sqrt(bar) / grading.step - grading.blur
     total, lowest, highest = 0, 255, 0
     for i in range(n):
-        grade = int64(entries[i] >> GRADE_SHIFT)
+        grade = int(int64(entries[i] >> GRADE_SHIFT))
         total, lowest, highest = total + grade, min(lowest, grade), max(highest, grade)
     mean = total / n
     steepest = max(mean - lowest, highest - mean)  # the most by which one row changes s
@@ -38,7 +38,7 @@ def might_clear(entries: Ints, bar: float, grading: Grading) -> bool:
     while n_left + stride < n:
         passed = entries[n_left : n_left + stride]
         for i in range(stride):
-            left_total += int64(passed[i] >> GRADE_SHIFT)
+            left_total += int(int64(passed[i] >> GRADE_SHIFT))
         n_left += stride
         needed = limit * math.sqrt(n_left * (n - n_left))
         shortfall = needed - abs(left_total - mean * n_left)

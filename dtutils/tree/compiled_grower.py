@@ -1,15 +1,17 @@
 """Between `Problem` and `Tree` on one side, and the kernels' plain arrays on the other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from joblib import cpu_count
 
 from dtutils.arrays import Array, Floats, Ints
-from dtutils.compiled import bundles, growth, histogram_finder, shortlist
-from dtutils.compiled.bundles import N_CATEGORIES, N_NODES, N_WAITING, NOBODY, TO_COUNT
+from dtutils.compiled import bundles, growth, shortlist, teamwork
+from dtutils.compiled.bundles import N_CATEGORIES, N_NODES, N_WAITING, NOBODY
 from dtutils.tables import Column
 from dtutils.tree import compiled_inputs as inputs
 from dtutils.tree.bins import Bins
@@ -20,6 +22,7 @@ from dtutils.tree.ordering import for_each, sort_column
 from dtutils.tree.problem import Problem
 from dtutils.tree.structure import NODE_ARRAYS, Tree
 
+CELLS_FOR_A_THREAD = 50_000  # rows × features; fewer are counted before it has woken
 _NODES_AT_ONCE = 50_000  # whose thresholds are worked out together, to bound the memory
 
 
@@ -30,11 +33,16 @@ class CompiledGrower:
         self, X: Floats, columns: Sequence[Column], bins: Bins | None, n_trees: int, n_threads: int
     ) -> None:
         self.X, self.columns, self.bins = X, tuple(columns), bins
-        self.is_single_use, self.n_threads = n_trees == 1, n_threads
+        self.is_single_use = n_trees == 1
         self.use_histograms = bins is not None and bins.codes.dtype == np.uint8
         self.most_categories = max(len(column.categories or ()) for column in columns)
 
         is_categorical = np.array([column.categories is not None for column in columns])
+        n_counted = int(np.count_nonzero(~is_categorical)) * self.use_histograms
+        # A helper keeps a core busy even while it waits.
+        self.n_parts = max(
+            min(n_threads, cpu_count(), n_counted, len(X) * n_counted // CELLS_FOR_A_THREAD), 1
+        )
         histogram_bins = bins.codes if bins and self.use_histograms else np.empty((0, 0), np.uint8)
         self.table = bundles.Table(
             is_categorical,
@@ -77,11 +85,10 @@ class CompiledGrower:
         targets, scoring = inputs.targets(problem, grading), inputs.scoring(problem)
         groups = inputs.categories(self.most_categories, scoring.n_classes)
         nodes = inputs.nodes(problem, len(work.rows), scoring.n_classes, self.most_categories)
-        limits = inputs.limits(problem, self.n_threads)
+        limits = inputs.limits(problem)
         while work.counters[N_WAITING]:
-            if work.counters[TO_COUNT] != NOBODY and self.n_threads > 1:
-                self._fill_histograms(targets.pairs, work)
-            growth.grow(self.table, targets, scoring, limits, work, groups, nodes)
+            with self._helped(targets.pairs, work) as work:
+                growth.grow(self.table, targets, scoring, limits, work, groups, nodes)
             work, nodes = _with_room(work, nodes, self.most_categories)
         counters, steps = work.counters, work.steps
         del work, targets  # most of the memory, and no longer needed
@@ -90,18 +97,18 @@ class CompiledGrower:
     @cached_property
     def _helpers(self) -> ThreadPoolExecutor:
         """Kept from tree to tree. Its threads end when this grower is dropped."""
-        return ThreadPoolExecutor(self.n_threads - 1)
+        return ThreadPoolExecutor(self.n_parts - 1)
 
-    def _fill_histograms(self, pairs: Floats, work: bundles.Work) -> None:
-        fill, n, features = histogram_finder.fill_histograms, self.n_threads, work.numeric
-        own, *others = (
-            features[i * len(features) // n : (i + 1) * len(features) // n] for i in range(n)
-        )
-        jobs = [self._helpers.submit(fill, part, self.table.bins, pairs, work) for part in others]
-        fill(own, self.table.bins, pairs, work)
-        for job in jobs:
-            job.result()
-        work.counters[TO_COUNT] = NOBODY
+    @contextmanager
+    def _helped(self, pairs: Floats, work: bundles.Work) -> Iterator[bundles.Work]:
+        """The work with flags of its own, which helpers watch until the block ends."""
+        work = work._replace(flags=np.full(self.n_parts, teamwork.IDLE, dtype=np.int64))
+        try:
+            for part in range(1, self.n_parts):
+                self._helpers.submit(teamwork.help_fill, part, self.table.bins, pairs, work)
+            yield work
+        finally:
+            work.flags[:] = teamwork.DISMISSED
 
     def _work(self, problem: Problem) -> bundles.Work:
         features, n_rows = problem.features.astype(np.int64), len(self.X)
@@ -125,6 +132,7 @@ class CompiledGrower:
             waiting=np.empty((n_places, 5), dtype=np.int64),
             waiting_sums=np.zeros((n_places, 2)),
             counters=np.array([1, 1, 0, 0 if self.use_histograms else NOBODY], dtype=np.int64),
+            flags=np.empty(0, dtype=np.int64),
             steps=np.empty(n_rows),
         )
         work.waiting[0] = 0, 0, len(rows), 0, problem.seed

@@ -20,7 +20,6 @@ _CRITERIA = {
 }
 _NO_LIMIT = 2**62
 WORTH_GRADES = 1_000  # rows; a smaller node is scanned as fast as it is ruled out
-WORTH_THREADS = 150_000  # rows × features; fewer are counted before a thread has woken
 
 
 def plain(array: Array) -> Array:
@@ -82,7 +81,7 @@ def _x_log_x_table(problem: Problem) -> Floats:
     return x_log_x(np.arange(total + 1)) if total <= 4 * len(weights) else np.empty(0)
 
 
-def limits(problem: Problem, n_threads: int) -> bundles.Limits:
+def limits(problem: Problem) -> bundles.Limits:
     rules = problem.rules
     return bundles.Limits(
         _NO_LIMIT if rules.max_depth is None else min(int(rules.max_depth), _NO_LIMIT),
@@ -92,7 +91,6 @@ def limits(problem: Problem, n_threads: int) -> bundles.Limits:
         float(getattr(problem.criterion, "learning_rate", 1)),
         float(getattr(problem.criterion, "resolution", 0)),
         equal_weights=_has_equal_weights(problem),
-        most_cells_alone=WORTH_THREADS if n_threads > 1 else _NO_LIMIT,
     )
 
 

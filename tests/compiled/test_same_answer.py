@@ -1,11 +1,14 @@
 """Two growers, one answer. These also run with NUMBA_DISABLE_JIT=1, so tables stay small."""
 
+import threading
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
 
 import dtutils as dt
+from dtutils.compiled import teamwork
 from tests.samples import assert_same_trees, messy_table, some_weights, trees_of
 
 
@@ -117,14 +120,40 @@ def test_growth_resumes_after_outgrowing_its_lists(model):
     assert trees_of(readable)[0].depth > 8
 
 
-@pytest.mark.parametrize("n_jobs", [1, 2, 3, 16])
-def test_histograms_filled_in_threads(n_jobs, monkeypatch):
-    monkeypatch.setattr("dtutils.tree.compiled_inputs.WORTH_THREADS", 200)
+@pytest.fixture
+def worth_threads(monkeypatch):
+    monkeypatch.setattr("dtutils.tree.compiled_grower.CELLS_FOR_A_THREAD", 200)
+    monkeypatch.setattr("dtutils.tree.compiled_grower.cpu_count", lambda: 5)
     rng = np.random.default_rng(0)
     X = rng.normal(size=(120, 12))
     y = X @ rng.normal(size=12)
     X[rng.random(X.shape) < 0.1] = np.nan
-    check_engines(dt.GradientBoostingRegressor(2, max_depth=4), X, y, n_jobs=n_jobs)
+    return X, y
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2, 3, 16])
+def test_histograms_filled_in_threads(n_jobs, worth_threads):
+    check_engines(dt.GradientBoostingRegressor(2, max_depth=4), *worth_threads, n_jobs=n_jobs)
+
+
+def test_the_grower_does_the_part_of_a_helper_that_never_comes(worth_threads, monkeypatch):
+    was_asked = threading.Event()
+    monkeypatch.setattr(teamwork, "help_fill", lambda *_: was_asked.set())
+    check_engines(dt.GradientBoostingRegressor(2, max_depth=4), *worth_threads, n_jobs=3)
+    assert was_asked.wait(60)
+
+
+def test_an_interrupted_fit_dismisses_its_helpers(worth_threads, monkeypatch):
+    flags = []
+
+    def interrupted(table, targets, scoring, limits, work, *_):
+        flags.append(work.flags)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("dtutils.compiled.growth.grow", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        dt.GradientBoostingRegressor(n_jobs=3, engine="compiled").fit(*worth_threads)
+    assert flags[0].tolist() == [teamwork.DISMISSED] * 3
 
 
 @pytest.mark.parametrize("n_jobs", [1, 3])
