@@ -4,8 +4,7 @@ Axes, ticks and labels take most of matplotlib's time, and a slider seldom chang
 Matplotlib calls this technique blitting.
 """
 
-import struct
-import zlib
+import io
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +12,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.image import imsave
 
 from dtutils.arrays import Array
 from dtutils.plots import style
@@ -72,13 +72,6 @@ class Painter:
 
 
 def as_png(pixels: Array) -> bytes:
-    """A PNG file of RGBA bytes. Pillow tries several filters on every row, which is slower."""
-
-    def chunk(body: bytes) -> bytes:
-        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
-
-    height, width, _ = pixels.shape
-    header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)  # 8 bits; 6 means RGBA
-    rows = np.pad(pixels.reshape(height, -1), [(0, 0), (1, 0)])  # a leading 0 means no filter
-    bodies = b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes(), level=1), b"IEND"
-    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, bodies))
+    file = io.BytesIO()
+    imsave(file, pixels, format="png", pil_kwargs={"compress_level": 1})  # quick, if not small
+    return file.getvalue()
