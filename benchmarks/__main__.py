@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from benchmarks import costs
 from benchmarks.comparison import compare
 from benchmarks.contenders import CONTESTS, THREADS
+from benchmarks.redraws import redraws
 from benchmarks.tables import TABLES
 
-COSTS = {"scaling": costs.scaling, "waiting": costs.waiting}
+COSTS = {"scaling": costs.scaling, "waiting": costs.waiting, "widgets": redraws}
 PARTS = [*TABLES, *COSTS]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from benchmarks.contenders import CONTESTS
+from benchmarks.contenders import CAUTIOUS, CONTESTS
 from benchmarks.measure import measure
 from benchmarks.tables import TABLES
 
@@ -17,9 +17,11 @@ def compare(table_name: str, kinds: list[str]) -> Iterator[str]:
     yield "|---|---|--:|--:|--:|--:|--:|--:|"
     for kind in kinds:
         libraries = [name for name in CONTESTS[kind] if (name, table_name) != TOO_SLOW]
-        results = {library: measure(library, kind, table) for library in libraries}
-        ours = results["dtutils"]
-        for library, (fit, predict, extra_bytes, held_out) in results.items():
+        if (table_name, kind) == ("aircraft", "tree"):
+            libraries.insert(1, CAUTIOUS)
+        results = measure(kind, [(library, table) for library in libraries])
+        ours = results[0]
+        for library, (fit, predict, extra_bytes, held_out) in zip(libraries, results, strict=True):
             yield (
                 f"| {kind} | {library} | {fit:.2f} | {fit / ours.fit_seconds:.1f} "
                 f"| {1000 * predict:.0f} | {predict / ours.predict_seconds:.1f} "

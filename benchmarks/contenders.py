@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Self
 
 import pandas as pd
@@ -16,11 +17,11 @@ N_ROUNDS, DEPTH, LEARNING_RATE, LAMBDA, BINS = 100, 6, 0.3, 1.0, 255
 Entry = tuple[Any, Table]  # an unfitted model, and the table in the form that it takes
 
 
-def for_dtutils(kind: str, table: Table) -> Entry:
+def for_dtutils(kind: str, table: Table, **options: Any) -> Entry:
     import dtutils as dt
 
     task = "Classifier" if table.has_classes else "Regressor"
-    common = {"random_state": 0, "engine": "compiled"}
+    common = {"random_state": 0, "engine": "compiled", **options}
     if kind == "tree":
         return getattr(dt, f"DecisionTree{task}")(**common), table
     if kind == "forest":
@@ -81,10 +82,11 @@ def for_ydf(kind: str, table: Table) -> Entry:
         learner = ydf.CartLearner(max_depth=-1, validation_ratio=0.0, num_threads=1, **common)
     elif kind == "forest":
         n_columns = table.X.shape[1]
+        n_drawn = math.isqrt(n_columns) if table.has_classes else n_columns
         learner = ydf.RandomForestLearner(
             num_trees=N_TREES,
             max_depth=-1,
-            num_candidate_attributes=math.isqrt(n_columns) if table.has_classes else n_columns,
+            num_candidate_attributes=n_drawn - 1,  # YDF 0.16 examines one more than it is told
             winner_take_all=False,
             compute_oob_performances=False,
             num_threads=THREADS,
@@ -146,8 +148,10 @@ def _as_text(x: pd.Series) -> pd.Series:
     return x.astype(object).fillna("")  # YDF's blank
 
 
-LIBRARIES = {
+CAUTIOUS = "dtutils, `min_category_rows=10`"
+LIBRARIES: dict[str, Callable[[str, Table], Entry]] = {
     "dtutils": for_dtutils,
+    CAUTIOUS: partial(for_dtutils, min_category_rows=10),
     "scikit-learn": for_scikit_learn,
     "YDF": for_ydf,
     "XGBoost": for_xgboost,
@@ -156,5 +160,5 @@ LIBRARIES = {
 CONTESTS = {
     "tree": ["dtutils", "scikit-learn", "YDF"],
     "forest": ["dtutils", "scikit-learn", "YDF"],
-    "boosting": list(LIBRARIES),
+    "boosting": ["dtutils", "scikit-learn", "YDF", "XGBoost", "LightGBM"],
 }

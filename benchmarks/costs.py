@@ -14,7 +14,7 @@ from sklearn import tree
 
 import dtutils as dt
 from benchmarks.contenders import THREADS
-from benchmarks.measure import best_time, in_new_process, measure
+from benchmarks.measure import in_new_process, in_turns, measure, seconds
 from benchmarks.tables import synthetic
 
 FIRST_FIT = """
@@ -36,9 +36,10 @@ def scaling() -> Iterator[str]:
         ("classification", dt.DecisionTreeClassifier),
         ("regression", dt.DecisionTreeRegressor),
     ):
-        for n_rows in (100_000, 1_000_000):
-            table = synthetic(name == "classification", n_rows)
-            result = measure("dtutils", "tree", table)
+        tables = [synthetic(name == "classification", n_rows) for n_rows in (100_000, 1_000_000)]
+        results = measure("tree", [("dtutils", table) for table in tables])
+        for table, result in zip(tables, results, strict=True):
+            n_rows = len(table.X)
             steps = kind().fit(table.X, table.y).tree_.n_rows[1:].sum()
             yield (
                 f"| {name} | {n_rows:,} × 20 | {steps / n_rows:.1f} | {result.fit_seconds:.2f} "
@@ -53,17 +54,17 @@ def waiting() -> Iterator[str]:
         yield f"| First fit and prediction ever, compiling | {_first_fit(cache)[1]:.0f} s |"
         yield f"| First compiled fit of a later process | {_first_fit(cache)[0]:.1f} s |"
     for kind in (dt.RandomForestRegressor, dt.GradientBoostingRegressor):
-        seconds = in_new_process(_time_to_stop, kind(10_000, n_jobs=THREADS, engine="compiled"))
-        yield f"| From Ctrl-C until `{kind.__name__}.fit` stops | {seconds:.2f} s |"
+        delay = in_new_process(_time_to_stop, kind(10_000, n_jobs=THREADS, engine="compiled"))
+        yield f"| From Ctrl-C until `{kind.__name__}.fit` stops | {delay:.2f} s |"
     for name, ours, theirs in (
         ("classification", dt.DecisionTreeClassifier, tree.DecisionTreeClassifier),
         ("regression", dt.DecisionTreeRegressor, tree.DecisionTreeRegressor),
     ):
         X, _, y, _ = synthetic(name == "classification", 10_000)
         readable = ours(engine="readable")
-        ratio = best_time(partial(readable.fit, X, y)) / best_time(
-            partial(theirs(criterion=readable.criterion).fit, X, y)
-        )
+        models = readable, theirs(criterion=readable.criterion)
+        our_time, their_time = in_turns([partial(seconds, model.fit, X, y) for model in models])
+        ratio = our_time / their_time
         yield f"| Readable grower's time ÷ scikit-learn's, {name}, 10,000 × 20 | {ratio:.1f} |"
 
 

@@ -2,11 +2,14 @@
 
 import multiprocessing
 import pickle
+import statistics
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,8 +19,10 @@ from sklearn.metrics import accuracy_score, r2_score
 from benchmarks.contenders import LIBRARIES
 from benchmarks.tables import Table
 
-MOST_RUNS, ENOUGH_SECONDS = 10, 12
-WARM_UP_ROWS = 1_000
+MOST_TURNS, ENOUGH_SECONDS = 9, 60
+WARM_UP_ROWS = 10_000
+
+_held: dict[str, Any] = {}  # in each contender's process, its model and its table
 
 
 class Result(NamedTuple):
@@ -27,14 +32,18 @@ class Result(NamedTuple):
     score: float
 
 
-def best_time(work: Callable[[], object], *already_taken: float) -> float:
-    """The fastest of several runs: other programs can only ever add time."""
-    times = list(already_taken)
-    while len(times) < MOST_RUNS and sum(times) < ENOUGH_SECONDS:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def in_turns(timers: Sequence[Callable[[], float]]) -> list[float]:
+    """Each timer's median. They take turns, so a machine whose speed drifts treats all alike."""
+    turns: list[list[float]] = []
+    while len(turns) < MOST_TURNS and sum(map(sum, turns)) < ENOUGH_SECONDS:
+        turns.append([timer() for timer in timers])
+    return [statistics.median(times) for times in zip(*turns, strict=True)]
+
+
+def seconds(work: Callable[..., object], *arguments: Any) -> float:
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
 
 
 def extra_memory(work: Callable[[], object]) -> int:
@@ -57,28 +66,54 @@ def extra_memory(work: Callable[[], object]) -> int:
     return max(samples) - samples[0]
 
 
-def measure(library: str, kind: str, table: Table) -> Result:
-    """The table goes by file, so that the new process holds no freed memory to reuse unseen."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "table.pickle")
-        path.write_bytes(pickle.dumps(table, protocol=5))
-        return in_new_process(_measure, library, kind, path)
+def measure(kind: str, contenders: Sequence[tuple[str, Table]]) -> list[Result]:
+    """One result for each library and table."""
+    with ExitStack() as stack:
+        processes = [stack.enter_context(_new_process()) for _ in contenders]
+        extra_bytes = []
+        for process, (library, table) in zip(processes, contenders, strict=True):
+            # By file, so that the new process holds no freed memory to reuse unseen.
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, "table.pickle")
+                path.write_bytes(pickle.dumps(table, protocol=5))
+                extra_bytes.append(_call(process, _first_fit, library, kind, path))
+        fits = in_turns([partial(_call, process, _time_fit) for process in processes])
+        predictions = in_turns([partial(_call, process, _time_predict) for process in processes])
+        scores = [_call(process, _score) for process in processes]
+    return [Result(*row) for row in zip(fits, predictions, extra_bytes, scores, strict=True)]
 
 
 def in_new_process(function: Callable[..., Any], *arguments: Any) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(function, *arguments).result()
+    with _new_process() as process:
+        return _call(process, function, *arguments)
 
 
-def _measure(library: str, kind: str, path: Path) -> Result:
+def _new_process() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+
+def _call(process: ProcessPoolExecutor, function: Callable[..., Any], *arguments: Any) -> Any:
+    return process.submit(function, *arguments).result()
+
+
+def _first_fit(library: str, kind: str, path: Path) -> int:
     with path.open("rb") as file:
         model, table = LIBRARIES[library](kind, pickle.load(file))
+    _held.update(model=model, table=table)
     few = table.head(WARM_UP_ROWS)
     model.fit(few.X, few.y).predict(few.X)
-    start = time.perf_counter()
-    extra_bytes = extra_memory(lambda: model.fit(table.X, table.y))
-    fit_seconds = best_time(lambda: model.fit(table.X, table.y), time.perf_counter() - start)
-    predict_seconds = best_time(lambda: model.predict(table.X_test))
+    return extra_memory(lambda: model.fit(table.X, table.y))
+
+
+def _time_fit() -> float:
+    return seconds(_held["model"].fit, _held["table"].X, _held["table"].y)
+
+
+def _time_predict() -> float:
+    return seconds(_held["model"].predict, _held["table"].X_test)
+
+
+def _score() -> float:
+    table = _held["table"]
     score = accuracy_score if table.has_classes else r2_score
-    held_out = score(table.y_test, model.predict(table.X_test))
-    return Result(fit_seconds, predict_seconds, extra_bytes, held_out)
+    return score(table.y_test, _held["model"].predict(table.X_test))
