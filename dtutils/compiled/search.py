@@ -20,8 +20,9 @@ from dtutils.compiled.bundles import (
 )
 from dtutils.compiled.categories import scan_categories, shell_sort
 from dtutils.compiled.histogram_finder import scan_histogram
-from dtutils.compiled.jit import pasted
+from dtutils.compiled.jit import inlined, pasted
 from dtutils.compiled.scoring import no_cut
+from dtutils.compiled.shortlist import pick_favourite
 from dtutils.compiled.sorted_finder import scan_sorted
 from dtutils.constants import TOLERANCE
 from dtutils.draws import child_seed, draw_feature, mix
@@ -69,10 +70,14 @@ def _best_among(
     work: Work,
     groups: Categories,
 ) -> tuple[int, Cut]:
-    """Scan every feature for the best score, then the first that ties with it for its first cut."""
+    """Scan every feature for the best score, then the first that ties with it for its first cut.
+
+    The favourite goes ahead of its turn, since a high score to beat rules the others out quickly.
+    """
+    favourite = pick_favourite(features, node, table, targets.grading, work)
     can_be_perfect = scoring.criterion != GAIN_RATIO and scoring.criterion != NEWTON_STEP
     # Given a literal False, numba would compile each finder a second time.
-    i, to_beat, take_first = 0, -math.inf, bool(np.False_)
+    i, to_beat, take_first, is_ahead = favourite, -math.inf, bool(np.False_), favourite > 0
     while True:
         feature = features[i]
         if table.is_categorical[feature]:
@@ -88,13 +93,22 @@ def _best_among(
             return feature, cut
 
         work.scores[i], to_beat = cut.score, max(to_beat, cut.score)
+        if is_ahead:
+            i, to_beat, is_ahead = 0, _below_ties(to_beat, node), False
+            continue
         i += 1
+        if i == favourite:
+            i, to_beat = i + 1, max(to_beat, work.scores[i])
         # Nothing can beat a split that leaves no impurity.
         if i == len(features) or (can_be_perfect and to_beat >= node.impurity - node.noise / 4):
             if to_beat == -math.inf:
                 return 0, cut
-            # The last term keeps a tie even where the score and the noise are both 0.
-            to_beat -= node.noise + TOLERANCE * abs(to_beat) + 1e-300
-            i, take_first = 0, True
+            i, to_beat, take_first = 0, _below_ties(to_beat, node), True
             while work.scores[i] <= to_beat:
                 i += 1
+
+
+@inlined
+def _below_ties(score: float, node: Node) -> float:
+    """The last term keeps a tie even where the score and the noise are both 0."""
+    return score - (node.noise + TOLERANCE * abs(score) + 1e-300)

@@ -8,11 +8,14 @@ time, and they show of most features that no cut can be the best. All weights mu
 
 import math
 
-from numpy import int64
+from numpy import int64 as signed
+from numpy import uint64 as unsigned  # an index that numba need not check for being negative
 
 from dtutils.arrays import Ints
-from dtutils.compiled.bundles import GRADE_SHIFT, Grading
-from dtutils.compiled.jit import entry_point, kernel
+from dtutils.compiled.bundles import GRADE_SHIFT, Grading, Node, Table, Work
+from dtutils.compiled.jit import entry_point, inlined, kernel
+
+_BLOCK = 64  # rows that are ruled out together
 
 
 @entry_point
@@ -23,28 +26,61 @@ def add_grades(sorted_rows: Ints, n_rows: int, grades: Ints) -> None:
             entries[i] |= int(grades[entries[i]]) << GRADE_SHIFT
 
 
+@inlined
+def pick_favourite(features: Ints, node: Node, table: Table, grading: Grading, work: Work) -> int:
+    """The position of the feature whose two halves differ most in grades: a guess at the best."""
+    favourite, widest, half = 0, 0, (node.stop - node.start) // 2
+    if node.stop - node.start >= grading.least_rows:
+        for i, feature in enumerate(features):
+            if not table.is_categorical[feature]:
+                line = work.sorted_rows[work.sorted_at[feature]]
+                lower = _total(line[node.start : node.start + half])
+                gap = abs(_total(line[node.stop - half : node.stop]) - lower)
+                if gap > widest:
+                    favourite, widest = i, gap
+    return favourite
+
+
 @kernel
 def might_clear(entries: Ints, bar: float, grading: Grading) -> bool:
     """False only if no cut of these rows has a χ of `bar` (see `scoring.bar_to_clear`)."""
-    n, limit = len(entries), math.sqrt(bar) / grading.step - grading.blur
-    total, lowest, highest = 0, 255, 0
-    for i in range(n):
-        grade = int(int64(entries[i] >> GRADE_SHIFT))
-        total, lowest, highest = total + grade, min(lowest, grade), max(highest, grade)
-    mean = total / n
-    steepest = max(mean - lowest, highest - mean)  # the most by which one row changes s
-
-    n_left, left_total, stride = 0, 0, 1
-    while n_left + stride < n:
-        passed = entries[n_left : n_left + stride]
-        for i in range(stride):
-            left_total += int(int64(passed[i] >> GRADE_SHIFT))
-        n_left += stride
-        needed = limit * math.sqrt(n_left * (n - n_left))
-        shortfall = needed - abs(left_total - mean * n_left)
-        if shortfall <= 0:
-            return True
-        # With each row, s rises by at most `steepest`. What it needs is a concave curve, so it
-        # falls no faster than a straight line to 0 at the last row. Leap to where they could meet.
-        stride = 1 + int(shortfall / (steepest + needed / (n - n_left)))
+    n, mean = len(entries), _total(entries) / len(entries)
+    bar = max(math.sqrt(bar) / grading.step - grading.blur, 0.0) ** 2  # now in grades
+    left_total = 0
+    for start in range(0, n - 1, _BLOCK):
+        stop = start + _BLOCK
+        if stop < n:
+            total, s = _cross_block(entries[start:stop], left_total - mean * start, mean)
+            if s * s < bar * min(start * (n - start), stop * (n - stop)):
+                left_total += total
+                continue
+        for n_left in range(start + 1, min(stop + 1, n)):
+            left_total += _grade(entries[unsigned(n_left - 1)])
+            s = left_total - mean * n_left
+            if s * s >= bar * (n_left * (n - n_left)):
+                return True
     return False
+
+
+@inlined
+def _cross_block(block: Ints, s_before: float, mean: float) -> tuple[int, float]:
+    """The block's total, and a limit on |s| inside it: s travels only so far between its ends."""
+    centre, total, travel = int(mean + 0.5), 0, 0  # integers add up many at a time
+    for i in range(len(block)):
+        total += _grade(block[i])
+        travel += abs(_grade(block[i]) - centre)
+    s_after = s_before + total - mean * len(block)
+    return total, (abs(s_before + s_after) + travel + len(block) * abs(mean - centre)) / 2
+
+
+@kernel
+def _total(entries: Ints) -> int:
+    total = 0
+    for i in range(len(entries)):
+        total += _grade(entries[i])
+    return total
+
+
+@inlined
+def _grade(entry: int) -> int:
+    return int(signed(entry >> GRADE_SHIFT))

@@ -160,6 +160,7 @@ def test_an_interrupted_fit_dismisses_its_helpers(worth_threads, monkeypatch):
 def test_predictions_in_batches_and_threads(n_jobs, monkeypatch):
     monkeypatch.setattr("dtutils.tree.compiled_predictor.CELLS_AT_ONCE", 1)
     monkeypatch.setattr("dtutils.tree.compiled_predictor.LEAST_BATCH", 150)
+    monkeypatch.setattr("dtutils.tree.compiled_predictor._LARGE_TREE", 0)
     monkeypatch.setattr("dtutils.tree.engine.LEAST_ROWS_FOR_A_THREAD", 100)
     rng = np.random.default_rng(0)
     X, X_new = rng.normal(size=(60, 3)), rng.normal(size=(700, 3))

@@ -41,6 +41,17 @@ def test_a_short_run_is_never_leapt_over(seed):
         assert not might_clear(entries, chi * 2, grading)
 
 
+@pytest.mark.parametrize("share", [0.005, 0.1, 0.5, 0.99])
+@pytest.mark.parametrize("n_rows", [1_023, 1_024, 1_025, 1_070])
+def test_classes_are_ruled_out_exactly(share, n_rows):
+    for seed in range(8):
+        y = (np.random.default_rng(seed).random(n_rows) < share).astype(int)
+        y[[0, 63, 64, -1][seed % 4]] ^= 1  # at the ends of blocks
+        entries, grading = graded(Gini(y, 2))
+        assert might_clear(entries, highest_chi(y) * (1 - 1e-9), grading)
+        assert not might_clear(entries, highest_chi(y) * (1 + 1e-9), grading)
+
+
 def test_a_step_smaller_than_one_grade_is_not_ruled_out():
     y = np.repeat([0.0, 0.4], WORTH_GRADES)
     entries, grading = graded(SquaredError(np.r_[y, 255]))
