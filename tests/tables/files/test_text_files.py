@@ -256,7 +256,8 @@ def test_na_values_replaces_the_usual_blanks(read):
         (b"\x89PNG\r\n\x1a\n\x00\x01", "Cannot read"),
         ("<html><table>", "HTML"),
         ('[{"a": 1}]', "JSON"),
-        (gzip.compress(b"a,b\n1,2\n")[:-6], "incomplete gzip"),
+        # mtime=0: the bytes go into the test's name, which parallel workers must agree on.
+        (gzip.compress(b"a,b\n1,2\n", mtime=0)[:-6], "incomplete gzip"),
     ],
     ids=lambda value: ascii(value)[:30],
 )
