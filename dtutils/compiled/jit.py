@@ -85,7 +85,7 @@ class _Notice(event.Listener):
         is_ours = compilation.data["dispatcher"].py_func.__module__.startswith(__package__)
         if is_ours and not self.given:
             self.given = True
-            print("dtutils: compiling the fast engine, once (up to 30 s) ...", file=sys.stderr)
+            print("dtutils: compiling the fast engine, once (about 30 s) ...", file=sys.stderr)
 
     def on_end(self, compilation: Any) -> None:
         pass
