@@ -38,3 +38,16 @@ def test_a_package_that_cannot_be_written_to_compiles_once_for_each_edit(tmp_pat
     with (package / "compiled" / "scoring.py").open("a") as callee:
         callee.write("# edited\n")
     assert notices() == [first]
+
+
+def test_a_second_wait_gets_a_second_notice(tmp_path):
+    other_kernel = """
+from dtutils.compiled.shortlist import add_grades
+add_grades(kept, 2, np.zeros(3, int))
+"""
+    other_types = USE_A_KERNEL.replace("(1, 3), int", "(1, 3), np.int8")
+    environment = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
+    environment["NUMBA_CACHE_DIR"] = str(tmp_path)
+    command = [sys.executable, "-c", USE_A_KERNEL + other_kernel + other_types]
+    run = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    assert run.stderr.count("dtutils: compiling") == 2

@@ -8,8 +8,8 @@ from dtutils.arrays import Floats, Ints, Mask
 ENTROPY, GINI, GAIN_RATIO, SQUARED_ERROR, NEWTON_STEP = range(5)
 
 BLANK = 0  # in `Table.codes`
-BLANK_BIN = 255  # in `Table.bins`
-GRADE_SHIFT = 24  # an entry of `Work.sorted_rows` may hold a grade above this many bits of row
+BLANK_BIN = 255  # in `Histograms.bins`
+GRADE_SHIFT = 24  # an entry of `Lists.entries` may hold a grade above this many bits of row
 ALL_BITS = 2**32 - 1  # `Grading.row_bits` where there are no grades
 TOTAL, LEFT, BLANKS = range(3)  # the rows of `Scoring.counts`
 N_NODES, N_WAITING, N_CATEGORIES, TO_COUNT = range(4)  # the entries of `Work.counters`
@@ -22,7 +22,22 @@ class Table(NamedTuple):
     is_categorical: Mask
     has_ties: Mask  # equal values or blanks; without them a numeric column needs no codes
     codes: Ints  # (columns, rows): the value's rank or its category, counted from 1
-    bins: Ints  # (columns, rows), if histograms are used
+
+
+class Lists(NamedTuple):
+    """What the sorted finder works on. A tree has either these or `Histograms`."""
+
+    entries: Ints  # (numeric features, rows): in that feature's order within each node
+    line: Ints  # each feature's, in `entries`
+
+
+class Histograms(NamedTuple):
+    """What the histogram finder works on."""
+
+    bins: Ints  # (columns, rows)
+    features: Ints  # the numeric ones that may be asked about
+    sums: Floats  # (places, columns, 256, 2)
+    flags: Ints  # one for each thread: see `teamwork.py`
 
 
 class Grading(NamedTuple):
@@ -109,22 +124,17 @@ class Categories(NamedTuple):
 
 
 class Work(NamedTuple):
-    """All the memory that growth needs. It holds the whole state, so growth can pause."""
+    """The memory that growth needs. No state is kept in variables, so growth can pause."""
 
     rows: Ints  # ascending within each node
-    sorted_rows: Ints  # (numeric features, rows): in that feature's order within each node
-    sorted_at: Ints  # each feature's line in `sorted_rows`
     spare_rows: Ints
     goes_right: Ints  # a bit for each row
     features: Ints  # those that may be asked about
-    numeric: Ints  # the numeric ones among them
     drawn: Ints
     scores: Floats  # the best of each drawn feature
-    histograms: Floats  # (places, columns, 256, 2); no places if the sorted finder is used
     waiting: Ints  # (places, 5): node, start, stop, depth, seed
     waiting_sums: Floats  # (places, 2): H and G, which boosting knows from the parent's split
     counters: Ints
-    flags: Ints  # one for each thread: see `teamwork.py`
     steps: Floats  # in boosting, each row's leaf value
 
 

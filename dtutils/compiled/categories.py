@@ -17,7 +17,7 @@ from dtutils.compiled.bundles import (
     Targets,
 )
 from dtutils.compiled.instructions import add_pair
-from dtutils.compiled.jit import inlined, kernel
+from dtutils.compiled.jit import inlined, kernel, signed
 from dtutils.compiled.scoring import no_cut, score_and_gain
 from dtutils.compiled.summaries import clear
 from dtutils.constants import MOST_IN_A_GROUP, TOLERANCE
@@ -171,7 +171,7 @@ def _put_in_order(groups: Categories, scoring: Scoring, node: Node) -> None:
     step = TOLERANCE * (largest + math.sqrt(max(node.impurity, 0.0)))
     ordered = groups.ordered[:n_common]
     for i in range(n_common):  # the rounded mean in the high bits, the code in the low
-        ordered[i] += int(np.rint(_mean(groups, ordered[i], lead) / (step or 1.0))) << _CODE_BITS
+        ordered[i] += signed(np.rint(_mean(groups, ordered[i], lead) / (step or 1.0))) << _CODE_BITS
     shell_sort(ordered)
     for i in range(n_common):
         ordered[i] &= (1 << _CODE_BITS) - 1

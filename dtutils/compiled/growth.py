@@ -12,7 +12,9 @@ from dtutils.compiled.bundles import (
     TO_COUNT,
     Categories,
     Cut,
+    Histograms,
     Limits,
+    Lists,
     Node,
     Nodes,
     Scoring,
@@ -21,12 +23,13 @@ from dtutils.compiled.bundles import (
     Work,
 )
 from dtutils.compiled.division import (
+    divide_by_bin,
     divide_by_category,
     divide_by_threshold,
     left_is_larger,
     partition,
 )
-from dtutils.compiled.jit import entry_point, inlined, pasted
+from dtutils.compiled.jit import entry_point, inlined, pasted, signed
 from dtutils.compiled.search import best_split
 from dtutils.compiled.summaries import summarise
 from dtutils.compiled.teamwork import fill_together
@@ -45,12 +48,18 @@ def grow(
     work: Work,
     groups: Categories,
     nodes: Nodes,
+    lists: Lists | None,
+    histograms: Histograms | None,
 ) -> None:
-    """Split waiting nodes. Pause so that Python can add room or be interrupted."""
+    """Split waiting nodes. Pause so that Python can add room or be interrupted.
+
+    Given None for `lists`, numba drops the code under `if lists is not None`, and likewise for
+    `histograms`. So a model waits only for its own split finder to be compiled.
+    """
     cells = 0
     while work.counters[N_WAITING] and cells < _CELLS_BETWEEN_PAUSES:
-        if work.counters[TO_COUNT] != NOBODY:
-            fill_together(table.bins, targets.pairs, work)
+        if histograms is not None and work.counters[TO_COUNT] != NOBODY:
+            fill_together(histograms, targets.pairs, work)
             work.counters[TO_COUNT] = NOBODY
         if not _has_room(work, groups, nodes):
             return
@@ -58,14 +67,16 @@ def grow(
         work.counters[N_WAITING] -= 1
         place = work.counters[N_WAITING]
         number, depth, seed = work.waiting[place, 0], work.waiting[place, 3], work.waiting[place, 4]
-        node = summarise(place, targets, scoring, limits, work, nodes)
+        node = summarise(place, targets, scoring, limits, work, nodes.value[number])
         rows = work.rows[node.start : node.stop]
         cells += len(rows) * len(work.features)
-        _make_leaf(number, nodes)
+        _make_leaf(number, node, nodes)
 
         stop = _reason_to_stop(node, depth, limits)
         if stop == Stop.NOT_A_LEAF:
-            feature, cut = best_split(node, seed, table, targets, scoring, limits, work, groups)
+            feature, cut = best_split(
+                node, seed, table, targets, scoring, limits, work, groups, lists, histograms
+            )
             gain = 0.0 if abs(cut.gain) <= node.noise else cut.gain
             if cut.score == -math.inf:
                 stop = Stop.NO_QUESTION
@@ -73,7 +84,7 @@ def grow(
                 stop = Stop.MIN_GAIN
             else:
                 nodes.feature[number], nodes.gain[number] = feature, gain
-                _split(number, cut, node, table, targets, limits, work, groups, nodes)
+                _split(cut, node, table, targets, limits, work, groups, nodes, lists, histograms)
         nodes.stop[number] = stop.value
         if stop != Stop.NOT_A_LEAF and scoring.criterion == NEWTON_STEP:
             step = nodes.value[number, 0]
@@ -94,7 +105,6 @@ def _reason_to_stop(node: Node, depth: int, limits: Limits) -> Stop:
 
 @pasted
 def _split(
-    number: int,
     cut: Cut,
     node: Node,
     table: Table,
@@ -103,23 +113,27 @@ def _split(
     work: Work,
     groups: Categories,
     nodes: Nodes,
+    lists: Lists | None,
+    histograms: Histograms | None,
 ) -> None:
     """Divide the node's rows, and put its two children on the waiting list."""
+    number = work.waiting[node.place, 0]
     feature, rows = nodes.feature[number], work.rows[node.start : node.stop]
     depth, seed = work.waiting[node.place, 3] + 1, work.waiting[node.place, 4]
-    row_bits = targets.grading.row_bits
+    row_bits, n_left, swapped = targets.grading.row_bits, 0, False
     if table.is_categorical[feature]:
         codes = table.codes[feature]
-        n_left, swapped = divide_by_category(number, codes, cut, node, work, groups, nodes)
+        n_left, swapped = divide_by_category(number, rows, codes, cut, work, groups, nodes)
     else:
-        n_left, swapped = (
-            divide_by_threshold(number, cut, node, table, row_bits, work, nodes),
-            False,
-        )
-        if not cut.saw_blanks and left_is_larger(
-            rows, n_left, targets.weights, limits.equal_weights
-        ):
-            nodes.blank_branch[number] = 0
+        if histograms is not None:
+            n_left = divide_by_bin(number, rows, histograms.bins[feature], cut, work, nodes)
+        elif lists is not None:
+            in_order = lists.entries[lists.line[feature]][node.start : node.stop]
+            n_left = divide_by_threshold(number, rows, in_order, cut, row_bits, work, nodes)
+        blanks_left = cut.blanks_left
+        if not cut.saw_blanks:
+            blanks_left = left_is_larger(rows, n_left, targets.weights, limits.equal_weights)
+        nodes.blank_branch[number] = 0 if blanks_left else 1
 
     first_child, middle = work.counters[N_NODES], node.start + n_left
     nodes.first_child[number], nodes.n_children[number] = first_child, 2
@@ -136,21 +150,24 @@ def _split(
             sums[0], sums[1] = node.weight - cut.left_weight, node.total - cut.left_total
 
     if depth != limits.max_depth and max(n_left, len(rows) - n_left) >= limits.min_samples_split:
-        for line in range(len(work.sorted_rows)):
-            in_order = work.sorted_rows[line][node.start : node.stop]
-            partition(in_order, work.spare_rows, work.goes_right, row_bits)
-        if len(work.histograms):
-            work.counters[TO_COUNT] = int(2 * n_left > len(rows))
+        if histograms is not None:
+            work.counters[TO_COUNT] = 1 if 2 * n_left > len(rows) else 0
+        elif lists is not None:
+            for line in range(len(lists.entries)):
+                in_order = lists.entries[line][node.start : node.stop]
+                partition(in_order, work.spare_rows, work.goes_right, row_bits)
 
 
-@inlined
-def _make_leaf(number: int, nodes: Nodes) -> None:
+@pasted
+def _make_leaf(number: int, node: Node, nodes: Nodes) -> None:
     """The rest of a leaf is 0, as the arrays start."""
+    nodes.n_rows[number] = node.stop - node.start
+    nodes.weight[number], nodes.impurity[number] = node.weight, node.impurity
     nodes.feature[number] = nodes.first_child[number] = nodes.low[number] = LEAF
     nodes.threshold[number] = math.nan
 
 
-@inlined
+@pasted
 def _has_room(work: Work, groups: Categories, nodes: Nodes) -> bool:
     """Whether one more split fits."""
     return work.counters[N_WAITING] < len(work.waiting) and (
@@ -165,4 +182,4 @@ def keep_rows(sorted_rows: Ints, lines: Ints, is_kept: Ints, kept_rows: Ints) ->
         kept, n_kept = kept_rows[i], 0
         for row in sorted_rows[line]:
             kept[n_kept] = row  # overwritten unless it is kept, so a line has one spare entry
-            n_kept += int(is_kept[row])
+            n_kept += signed(is_kept[row])

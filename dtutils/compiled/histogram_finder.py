@@ -7,7 +7,16 @@ minus that. The sums are exact (see `ensemble/rounds.py`), so nothing is lost by
 from numpy import uint64 as unsigned  # an index that numba need not check for being negative
 
 from dtutils.arrays import Floats, Ints
-from dtutils.compiled.bundles import BLANK_BIN, N_WAITING, TO_COUNT, Cut, Node, Scoring, Work
+from dtutils.compiled.bundles import (
+    BLANK_BIN,
+    N_WAITING,
+    TO_COUNT,
+    Cut,
+    Histograms,
+    Node,
+    Scoring,
+    Work,
+)
 from dtutils.compiled.instructions import add_pair
 from dtutils.compiled.jit import inlined, kernel
 from dtutils.compiled.scoring import bar_to_clear, clears, no_cut, score_and_gain
@@ -44,17 +53,18 @@ def scan_histogram(
 
 
 @kernel
-def fill_histograms(part: int, bins: Ints, pairs: Floats, work: Work) -> None:
+def fill_histograms(part: int, histograms: Histograms, pairs: Floats, work: Work) -> None:
     """Count the smaller of the two newest children, and leave the rest to the other.
 
     The first child waits on top, and the second in the place that holds the parent's histograms.
     The root, at place 0, has nobody to share with. Each thread takes one `part` of the features.
     """
-    n_features, n_parts = len(work.numeric), len(work.flags)
-    features = work.numeric[part * n_features // n_parts : (part + 1) * n_features // n_parts]
+    bins, numeric, sums, flags = histograms
+    n_features, n_parts = len(numeric), len(flags)
+    features = numeric[part * n_features // n_parts : (part + 1) * n_features // n_parts]
     place = work.counters[N_WAITING] - 1
     smaller = work.waiting[place - work.counters[TO_COUNT]]
-    own, rows = work.histograms[place], work.rows[smaller[1] : smaller[2]]
+    own, rows = sums[place], work.rows[smaller[1] : smaller[2]]
     for feature in features:
         for b in range(BLANK_BIN + 1):
             own[feature, b, 0] = own[feature, b, 1] = 0.0
@@ -66,7 +76,7 @@ def fill_histograms(part: int, bins: Ints, pairs: Floats, work: Work) -> None:
         for row in rows:
             add_pair(histogram, column[row], pairs[row, 0], pairs[row, 1])
     if place > 0:
-        parents, swap = work.histograms[place - 1], work.counters[TO_COUNT] == 1
+        parents, swap = sums[place - 1], work.counters[TO_COUNT] == 1
         for feature in features:
             _subtract(parents[feature], own[feature], swap)
 

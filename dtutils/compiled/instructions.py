@@ -14,7 +14,7 @@ from numba.extending import intrinsic, overload
 
 from dtutils.arrays import Floats, Ints
 
-_OPTIONS: Any = {"forceinline": True, "_nrt": False}
+_OPTIONS: Any = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True}
 _PAIR = ir.VectorType(ir.DoubleType(), 2)
 _ONE_AT_A_TIME = threading.Lock()
 

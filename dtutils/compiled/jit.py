@@ -11,15 +11,31 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
+from numba.core.compiler import Compiler
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_IDLE_PASSES = {"InlineClosureLikes", "GenericRewrites", "NopythonRewrites", "InlineOverloads"}
+
+
+class _Compiler(Compiler):
+    """numba's own, without the passes that search for what kernels never contain."""
+
+    def define_pipelines(self) -> Any:
+        pipelines = super().define_pipelines()
+        for pipeline in pipelines:
+            pipeline.passes = [p for p in pipeline.passes if p[0].__name__ not in _IDLE_PASSES]
+        return pipelines
+
 
 # Kernels allocate nothing, so numba's reference counting (_nrt) is off: in a small node it
 # would cost more than the search. Division follows NumPy, and never raises.
 _njit: Any = numba.njit  # its type stubs lack most of these options
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
-_OPTIONS |= {"no_cfunc_wrapper": True, "no_rewrites": True}  # unused here, and slow to compile
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS |= {"no_cfunc_wrapper": True, "pipeline_class": _Compiler}
 
 _PACKAGE = Path(__file__).parents[1]
 _SOURCES = [
@@ -28,6 +44,10 @@ _SOURCES = [
     _PACKAGE / "constants.py",
 ]
 _FINGERPRINT = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:8]
+
+
+# A 64-bit integer, whatever it is given. `int` would be compiled anew for each type of argument.
+signed = cast(Callable[[Any], int], np.int64)
 
 
 def kernel(function: Function) -> Function:
@@ -41,8 +61,13 @@ def inlined(function: Function) -> Function:
 
 
 def pasted(function: Function) -> Function:
-    """Copy a long function into its one caller before compiling, so that it is compiled once."""
+    """Copy a function into its one caller before compiling: for those with many large bundles."""
     return _njit(inline="always", **_OPTIONS)(function)
+
+
+def share(function: Callable[..., Any]) -> None:
+    """Let kernels call a function that stays plain Python for everyone else."""
+    register_jitable(**_OPTIONS)(function)
 
 
 def entry_point(function: Function) -> Function:
@@ -77,15 +102,18 @@ _compile_unhindered.__code__ = _compile_unhindered.__code__.replace(co_stacksize
 
 
 class _Notice(event.Listener):
-    """Say once why nothing seems to be happening. Loading from the cache says nothing."""
+    """Say why nothing seems to be happening. Loading from the cache says nothing."""
 
-    given = False
+    def __init__(self) -> None:
+        self.compiled: set[str] = set()
 
     def on_start(self, compilation: Any) -> None:
-        is_ours = compilation.data["dispatcher"].py_func.__module__.startswith(__package__)
-        if is_ours and not self.given:
-            self.given = True
-            print("dtutils: compiling the fast engine, once (about 30 s) ...", file=sys.stderr)
+        name = compilation.data["dispatcher"].py_func.__qualname__
+        if not name.endswith(_FINGERPRINT):
+            return
+        if not self.compiled or name in self.compiled:  # again: for the other split finder
+            print("dtutils: compiling the fast engine, once (up to 30 s) ...", file=sys.stderr)
+        self.compiled.add(name)
 
     def on_end(self, compilation: Any) -> None:
         pass

@@ -6,7 +6,7 @@ from numpy import uint32 as unsigned  # an index that numba need not check for b
 
 from dtutils.arrays import Floats, Ints
 from dtutils.compiled.bundles import Questions
-from dtutils.compiled.jit import entry_point, inlined
+from dtutils.compiled.jit import entry_point, inlined, signed
 from dtutils.constants import LEAF
 
 _STEPS_BETWEEN_ROLL_CALLS = 3
@@ -20,7 +20,7 @@ def mark_unlisted(tree: Questions) -> None:
         start, listed = tree.category_start[node], 0
         for code in tree.categories[start : start + tree.n_categories[node]]:
             if code < _CODES_IN_A_WORD:
-                listed |= 1 << int(code)
+                listed |= 1 << signed(code)
         tree.unlisted[node] = ~listed if tree.n_categories[node] else 0
 
 
@@ -41,10 +41,7 @@ def descend(
         n_walking = stop - start
         while n_walking:
             for _ in range(_STEPS_BETWEEN_ROLL_CALLS):
-                if only_numbers:  # a constant argument gives this case a shorter loop of its own
-                    _step(tree, X, walking[:n_walking], leaves, True)
-                else:
-                    _step(tree, X, walking[:n_walking], leaves, False)
+                _step(tree, X, walking[:n_walking], leaves, only_numbers)
             n_walking = _drop_arrived(tree, walking[:n_walking], leaves)
         for k in range(totals.shape[1]):
             for row in range(start, stop):
@@ -57,16 +54,16 @@ def _step(tree: Questions, X: Floats, rows: Ints, nodes: Ints, only_numbers: boo
     for row in rows:
         node = nodes[row]
         x = X[row, unsigned(max(tree.feature[node], 0))]
-        branch = int(x > tree.threshold[node])
+        branch = signed(x > tree.threshold[node])
         if not only_numbers:
             if math.isnan(x):
-                branch = int(tree.blank_branch[node])
+                branch = signed(tree.blank_branch[node])
             elif x * (tree.n_categories[node] > 0) >= _CODES_IN_A_WORD:
-                branch = int(not _is_listed(tree, node, x))
+                branch = signed(not _is_listed(tree, node, x))
             else:  # numbers pass through here unchanged, which saves guessing the node's kind
-                bit = int(min(max(x, -1.0), _CODES_IN_A_WORD)) & _CODES_IN_A_WORD
-                branch |= int(tree.unlisted[node]) >> bit & 1
-        nodes[row] = max(tree.first_child[node] + branch, int(node))
+                bit = signed(min(max(x, -1.0), _CODES_IN_A_WORD)) & _CODES_IN_A_WORD
+                branch |= signed(tree.unlisted[node]) >> bit & 1
+        nodes[row] = max(tree.first_child[node] + branch, signed(node))
 
 
 @inlined
@@ -75,7 +72,7 @@ def _drop_arrived(tree: Questions, rows: Ints, nodes: Ints) -> int:
     n_on = 0
     for row in rows:
         rows[unsigned(n_on)] = row
-        n_on += int(tree.feature[nodes[row]] != LEAF)
+        n_on += signed(tree.feature[nodes[row]] != LEAF)
     return n_on
 
 

@@ -16,7 +16,7 @@ from dtutils.compiled.bundles import (
     Node,
     Scoring,
 )
-from dtutils.compiled.jit import inlined
+from dtutils.compiled.jit import inlined, signed
 
 
 @inlined
@@ -27,7 +27,7 @@ def no_cut() -> Cut:
 @inlined
 def x_log_x(scoring: Scoring, x: float) -> float:
     if len(scoring.x_log_x):
-        return scoring.x_log_x[unsigned(int(x))]
+        return scoring.x_log_x[unsigned(signed(x))]
     return x * math.log2(x) if x > 0 else 0.0
 
 

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numba.extending import register_jitable
 
 from dtutils.arrays import Ints
 from dtutils.compiled.bundles import (
@@ -11,7 +10,9 @@ from dtutils.compiled.bundles import (
     NEWTON_STEP,
     Categories,
     Cut,
+    Histograms,
     Limits,
+    Lists,
     Node,
     Scoring,
     Table,
@@ -20,7 +21,7 @@ from dtutils.compiled.bundles import (
 )
 from dtutils.compiled.categories import scan_categories, shell_sort
 from dtutils.compiled.histogram_finder import scan_histogram
-from dtutils.compiled.jit import inlined, pasted
+from dtutils.compiled.jit import inlined, pasted, share
 from dtutils.compiled.scoring import no_cut
 from dtutils.compiled.shortlist import pick_favourite
 from dtutils.compiled.sorted_finder import scan_sorted
@@ -28,7 +29,7 @@ from dtutils.constants import TOLERANCE
 from dtutils.draws import child_seed, draw_feature, mix
 
 for shared_function in (mix, child_seed, draw_feature):
-    register_jitable(_nrt=False, error_model="numpy")(shared_function)
+    share(shared_function)
 
 
 @pasted
@@ -41,6 +42,8 @@ def best_split(
     limits: Limits,
     work: Work,
     groups: Categories,
+    lists: Lists | None,
+    histograms: Histograms | None,
 ) -> tuple[int, Cut]:
     """The best split on the features drawn for this node, drawing on if they have none."""
     drawn, n_tried = work.drawn, 0
@@ -53,7 +56,9 @@ def best_split(
                 draw_feature(drawn, i, seed)
             shell_sort(drawn[n_tried:n_drawn])
         features = drawn[n_tried:n_drawn]
-        feature, cut = _best_among(features, node, table, targets, scoring, work, groups)
+        feature, cut = _best_among(
+            features, node, table, targets, scoring, work, groups, lists, histograms
+        )
         if cut.score > -math.inf:
             return feature, cut
         n_tried = n_drawn
@@ -69,12 +74,16 @@ def _best_among(
     scoring: Scoring,
     work: Work,
     groups: Categories,
+    lists: Lists | None,
+    histograms: Histograms | None,
 ) -> tuple[int, Cut]:
     """Scan every feature for the best score, then the first that ties with it for its first cut.
 
     The favourite goes ahead of its turn, since a high score to beat rules the others out quickly.
     """
-    favourite = pick_favourite(features, node, table, targets.grading, work)
+    favourite, cut = 0, no_cut()
+    if lists is not None and node.stop - node.start >= targets.grading.least_rows:
+        favourite = pick_favourite(features, node, table.is_categorical, lists)
     can_be_perfect = scoring.criterion != GAIN_RATIO and scoring.criterion != NEWTON_STEP
     # Given a literal False, numba would compile each finder a second time.
     i, to_beat, take_first, is_ahead = favourite, -math.inf, bool(np.False_), favourite > 0
@@ -83,11 +92,11 @@ def _best_among(
         if table.is_categorical[feature]:
             rows, codes = work.rows[node.start : node.stop], table.codes[feature]
             cut = scan_categories(rows, codes, targets, scoring, node, groups, to_beat, take_first)
-        elif len(work.histograms):
-            histogram = work.histograms[node.place, feature]
+        elif histograms is not None:
+            histogram = histograms.sums[node.place, feature]
             cut = scan_histogram(histogram, scoring, node, to_beat, take_first)
-        else:
-            rows = work.sorted_rows[work.sorted_at[feature]][node.start : node.stop]
+        elif lists is not None:
+            rows = lists.entries[lists.line[feature]][node.start : node.stop]
             cut = scan_sorted(rows, feature, table, targets, scoring, node, to_beat, take_first)
         if take_first:
             return feature, cut

@@ -8,12 +8,11 @@ time, and they show of most features that no cut can be the best. All weights mu
 
 import math
 
-from numpy import int64 as signed
 from numpy import uint64 as unsigned  # an index that numba need not check for being negative
 
-from dtutils.arrays import Ints
-from dtutils.compiled.bundles import GRADE_SHIFT, Grading, Node, Table, Work
-from dtutils.compiled.jit import entry_point, inlined, kernel
+from dtutils.arrays import Ints, Mask
+from dtutils.compiled.bundles import GRADE_SHIFT, Grading, Lists, Node
+from dtutils.compiled.jit import entry_point, inlined, kernel, signed
 
 _BLOCK = 64  # rows that are ruled out together
 
@@ -23,21 +22,20 @@ def add_grades(sorted_rows: Ints, n_rows: int, grades: Ints) -> None:
     for line in range(len(sorted_rows)):
         entries = sorted_rows[line]
         for i in range(n_rows):
-            entries[i] |= int(grades[entries[i]]) << GRADE_SHIFT
+            entries[i] |= signed(grades[entries[i]]) << GRADE_SHIFT
 
 
 @inlined
-def pick_favourite(features: Ints, node: Node, table: Table, grading: Grading, work: Work) -> int:
+def pick_favourite(features: Ints, node: Node, is_categorical: Mask, lists: Lists) -> int:
     """The position of the feature whose two halves differ most in grades: a guess at the best."""
     favourite, widest, half = 0, 0, (node.stop - node.start) // 2
-    if node.stop - node.start >= grading.least_rows:
-        for i, feature in enumerate(features):
-            if not table.is_categorical[feature]:
-                line = work.sorted_rows[work.sorted_at[feature]]
-                lower = _total(line[node.start : node.start + half])
-                gap = abs(_total(line[node.stop - half : node.stop]) - lower)
-                if gap > widest:
-                    favourite, widest = i, gap
+    for i, feature in enumerate(features):
+        if not is_categorical[feature]:
+            line = lists.entries[lists.line[feature]]
+            lower = _total(line[node.start : node.start + half])
+            gap = abs(_total(line[node.stop - half : node.stop]) - lower)
+            if gap > widest:
+                favourite, widest = i, gap
     return favourite
 
 
@@ -45,7 +43,8 @@ def pick_favourite(features: Ints, node: Node, table: Table, grading: Grading, w
 def might_clear(entries: Ints, bar: float, grading: Grading) -> bool:
     """False only if no cut of these rows has a χ of `bar` (see `scoring.bar_to_clear`)."""
     n, mean = len(entries), _total(entries) / len(entries)
-    bar = max(math.sqrt(bar) / grading.step - grading.blur, 0.0) ** 2  # now in grades
+    root = max(math.sqrt(bar) / grading.step - grading.blur, 0.0)
+    bar = root * root  # now in grades
     left_total = 0
     for start in range(0, n - 1, _BLOCK):
         stop = start + _BLOCK
@@ -65,7 +64,7 @@ def might_clear(entries: Ints, bar: float, grading: Grading) -> bool:
 @inlined
 def _cross_block(block: Ints, s_before: float, mean: float) -> tuple[int, float]:
     """The block's total, and a limit on |s| inside it: s travels only so far between its ends."""
-    centre, total, travel = int(mean + 0.5), 0, 0  # integers add up many at a time
+    centre, total, travel = signed(mean + 0.5), 0, 0  # integers add up many at a time
     for i in range(len(block)):
         total += _grade(block[i])
         travel += abs(_grade(block[i]) - centre)
@@ -83,4 +82,4 @@ def _total(entries: Ints) -> int:
 
 @inlined
 def _grade(entry: int) -> int:
-    return int(signed(entry >> GRADE_SHIFT))
+    return signed(entry >> GRADE_SHIFT)

@@ -4,7 +4,6 @@ Each column is sorted once. Splitting a node keeps both children's rows in that 
 node ever sorts.
 """
 
-from numpy import int64 as signed
 from numpy import uint64 as unsigned  # an index that numba need not check for being negative
 
 from dtutils.arrays import Ints
@@ -20,7 +19,7 @@ from dtutils.compiled.bundles import (
     Targets,
 )
 from dtutils.compiled.instructions import fetch_ahead
-from dtutils.compiled.jit import inlined
+from dtutils.compiled.jit import inlined, signed
 from dtutils.compiled.scoring import bar_to_clear, clears, no_cut, score_and_gain
 from dtutils.compiled.shortlist import might_clear
 from dtutils.compiled.summaries import clear
@@ -58,7 +57,7 @@ def scan_sorted(
         return best
 
     last_cut = min(n_known, len(entries) - 1) - 1  # after the last known row, it asks "is missing"
-    i, weight, total = int(signed(-1)), 0.0, 0.0
+    i, weight, total = signed(-1), 0.0, 0.0
     while i < last_cut:
         stop = i + 1 if many_classes or n_blank else last_cut
         i, weight, total = _walk_on(entries, i, stop, targets, node, bar, weight, total)

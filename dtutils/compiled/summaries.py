@@ -1,4 +1,4 @@
-"""Add up a node's rows, and record what it would predict as a leaf."""
+"""Add up a node's rows, and write to `value` what it would predict as a leaf."""
 
 from dtutils.arrays import Floats, Ints
 from dtutils.compiled.bundles import (
@@ -8,7 +8,6 @@ from dtutils.compiled.bundles import (
     TOTAL,
     Limits,
     Node,
-    Nodes,
     Scoring,
     Targets,
     Work,
@@ -22,16 +21,17 @@ Sums = tuple[float, float, float, float, bool]  # weight, total, cost, impurity,
 
 @inlined
 def summarise(
-    place: int, targets: Targets, scoring: Scoring, limits: Limits, work: Work, nodes: Nodes
+    place: int, targets: Targets, scoring: Scoring, limits: Limits, work: Work, value: Floats
 ) -> Node:
-    number, start, stop = work.waiting[place, 0], work.waiting[place, 1], work.waiting[place, 2]
-    rows, value = work.rows[start:stop], nodes.value[number]
+    start, stop = work.waiting[place, 1], work.waiting[place, 2]
+    rows = work.rows[start:stop]
     if scoring.criterion == NEWTON_STEP:
         H, G = work.waiting_sums[place, 0], work.waiting_sums[place, 1]
         step = -G / (H + scoring.reg_lambda) if scoring.min_child_weight <= H else 0.0
         value[0] = limits.learning_rate * step + 0.0
         cost = pair_cost(scoring, H, G)
-        noise = (COST_NOISE * G * G + limits.resolution**2) / (H + scoring.reg_lambda)
+        rounding = COST_NOISE * G * G + limits.resolution * limits.resolution
+        noise = rounding / (H + scoring.reg_lambda)
         weight, total, impurity, is_pure = H, G, cost, False
     elif scoring.criterion == SQUARED_ERROR:
         weight, total, cost, impurity, is_pure = _add_errors(rows, targets, value)
@@ -39,7 +39,6 @@ def summarise(
     else:
         weight, total, cost, impurity, is_pure = _add_classes(rows, targets, scoring, value)
         noise = TOLERANCE * impurity + SHARE_NOISE
-    nodes.n_rows[number], nodes.weight[number], nodes.impurity[number] = len(rows), weight, impurity
     return Node(start, stop, place, weight, total, total / weight, cost, impurity, noise, is_pure)
 
 

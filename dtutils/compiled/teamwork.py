@@ -1,12 +1,12 @@
 """Share the counting of histograms among threads. This changes speed, not results.
 
 A node is counted in less time than a sleeping thread takes to wake. So while a tree grows, each
-helper watches its flag in `Work.flags`, and counts its part of the features when that is offered.
+helper watches its own flag, and counts its part of the features when that is offered.
 The grower takes back an offer that a helper was too busy to see, and never waits for it.
 """
 
-from dtutils.arrays import Floats, Ints
-from dtutils.compiled.bundles import Work
+from dtutils.arrays import Floats
+from dtutils.compiled.bundles import Histograms, Work
 from dtutils.compiled.histogram_finder import fill_histograms
 from dtutils.compiled.instructions import swap_if
 from dtutils.compiled.jit import entry_point, pasted
@@ -16,24 +16,24 @@ PATIENCE = 20_000_000  # looks at a flag, some tenths of a second: Ctrl-C can sk
 
 
 @pasted
-def fill_together(bins: Ints, pairs: Floats, work: Work) -> None:
+def fill_together(histograms: Histograms, pairs: Floats, work: Work) -> None:
     """Part 0 has no helper, so it is always taken back."""
-    for part in range(len(work.flags)):
-        swap_if(work.flags, part, IDLE, OFFERED)
-    for part in range(len(work.flags)):
+    for part in range(len(histograms.flags)):
+        swap_if(histograms.flags, part, IDLE, OFFERED)
+    for part in range(len(histograms.flags)):
         flag = TAKEN
         while flag == TAKEN:
-            flag = swap_if(work.flags, part, OFFERED, IDLE)
+            flag = swap_if(histograms.flags, part, OFFERED, IDLE)
         if flag == OFFERED:
-            fill_histograms(part, bins, pairs, work)
+            fill_histograms(part, histograms, pairs, work)
 
 
 @entry_point
-def help_fill(part: int, bins: Ints, pairs: Floats, work: Work) -> None:
+def help_fill(part: int, histograms: Histograms, pairs: Floats, work: Work) -> None:
     flag, looks = IDLE, 0
     while flag != DISMISSED and looks < PATIENCE:
-        flag, looks = swap_if(work.flags, part, OFFERED, TAKEN), looks + 1
+        flag, looks = swap_if(histograms.flags, part, OFFERED, TAKEN), looks + 1
         if flag == OFFERED:
-            fill_histograms(part, bins, pairs, work)
-            swap_if(work.flags, part, TAKEN, IDLE)
+            fill_histograms(part, histograms, pairs, work)
+            swap_if(histograms.flags, part, TAKEN, IDLE)
             looks = 0

@@ -11,13 +11,20 @@ from joblib import cpu_count
 
 from dtutils.arrays import Array, Floats, Ints
 from dtutils.compiled import bundles, growth, shortlist, teamwork
-from dtutils.compiled.bundles import N_CATEGORIES, N_NODES, N_WAITING, NOBODY
+from dtutils.compiled.bundles import (
+    N_CATEGORIES,
+    N_NODES,
+    N_WAITING,
+    Histograms,
+    Lists,
+    Nodes,
+    Work,
+)
 from dtutils.tables import Column
 from dtutils.tree import compiled_inputs as inputs
 from dtutils.tree.bins import Bins
 from dtutils.tree.builder import place_thresholds
 from dtutils.tree.compiled_predictor import add_values
-from dtutils.tree.criteria import NewtonStep
 from dtutils.tree.ordering import for_each, sort_column
 from dtutils.tree.problem import Problem
 from dtutils.tree.structure import NODE_ARRAYS, Tree
@@ -43,12 +50,10 @@ class CompiledGrower:
         self.n_parts = max(
             min(n_threads, cpu_count(), n_counted, len(X) * n_counted // CELLS_FOR_A_THREAD), 1
         )
-        histogram_bins = bins.codes if bins and self.use_histograms else np.empty((0, 0), np.uint8)
         self.table = bundles.Table(
             is_categorical,
             has_ties=np.zeros(len(columns), dtype=bool),
             codes=np.zeros(X.shape[::-1], dtype=np.uint32),
-            bins=histogram_bins,
         )
         for j in np.flatnonzero(is_categorical):
             self.table.codes[j] = np.nan_to_num(X[:, j] + 1, nan=bundles.BLANK)
@@ -78,20 +83,28 @@ class CompiledGrower:
         return tree, steps
 
     def _grow(self, problem: Problem) -> tuple[Tree, Floats]:
-        work = self._work(problem)
+        work = inputs.work(problem)
+        numeric = work.features[~self.table.is_categorical[work.features]]
         grades, grading = inputs.grades(problem)
-        if grades is not None:
-            shortlist.add_grades(work.sorted_rows, len(work.rows), grades)
+        lists = histograms = None
+        if self.bins is not None and self.use_histograms:
+            histograms = inputs.histograms(self.bins, numeric)
+        else:
+            lists = self._lists(numeric, problem.weights > 0, len(work.rows))
+            if grades is not None:
+                shortlist.add_grades(lists.entries, len(work.rows), grades)
         targets, scoring = inputs.targets(problem, grading), inputs.scoring(problem)
         groups = inputs.categories(self.most_categories, scoring.n_classes)
         nodes = inputs.nodes(problem, len(work.rows), scoring.n_classes, self.most_categories)
         limits = inputs.limits(problem)
         while work.counters[N_WAITING]:
-            with self._helped(targets.pairs, work) as work:
-                growth.grow(self.table, targets, scoring, limits, work, groups, nodes)
-            work, nodes = _with_room(work, nodes, self.most_categories)
+            with self._helped(histograms, targets.pairs, work) as histograms:
+                growth.grow(
+                    self.table, targets, scoring, limits, work, groups, nodes, lists, histograms
+                )
+            work, histograms, nodes = _with_room(work, histograms, nodes, self.most_categories)
         counters, steps = work.counters, work.steps
-        del work, targets  # most of the memory, and no longer needed
+        del work, targets, lists, histograms  # most of the memory, and no longer needed
         return self._finish(nodes, counters, problem), steps
 
     @cached_property
@@ -100,63 +113,32 @@ class CompiledGrower:
         return ThreadPoolExecutor(self.n_parts - 1)
 
     @contextmanager
-    def _helped(self, pairs: Floats, work: bundles.Work) -> Iterator[bundles.Work]:
-        """The work with flags of its own, which helpers watch until the block ends."""
-        work = work._replace(flags=np.full(self.n_parts, teamwork.IDLE, dtype=np.int64))
+    def _helped(
+        self, histograms: Histograms | None, pairs: Floats, work: Work
+    ) -> Iterator[Histograms | None]:
+        """The histograms with flags of their own, which helpers watch until the block ends."""
+        if histograms is None:
+            yield None
+            return
+        histograms = histograms._replace(flags=np.full(self.n_parts, teamwork.IDLE, np.int64))
         try:
             for part in range(1, self.n_parts):
-                self._helpers.submit(teamwork.help_fill, part, self.table.bins, pairs, work)
-            yield work
+                self._helpers.submit(teamwork.help_fill, part, histograms, pairs, work)
+            yield histograms
         finally:
-            work.flags[:] = teamwork.DISMISSED
+            histograms.flags[:] = teamwork.DISMISSED
 
-    def _work(self, problem: Problem) -> bundles.Work:
-        features, n_rows = problem.features.astype(np.int64), len(self.X)
-        numeric = features[~self.table.is_categorical[features]]
-        takes_part = problem.weights > 0
-        rows = np.arange(n_rows, dtype=np.uint32)
-        if not takes_part.all():
-            rows = takes_part.nonzero()[0].astype(np.uint32)
-        n_places = 8  # enough for the default depth of boosting; `_with_room` adds more
-        work = bundles.Work(
-            rows,
-            self._sorted_rows(numeric, takes_part, len(rows)),
-            sorted_at=np.searchsorted(numeric, np.arange(len(self.columns))),
-            spare_rows=np.empty_like(rows),
-            goes_right=np.empty(n_rows // 32 + 1, dtype=np.uint32),
-            features=features,
-            numeric=numeric.astype(np.uint32),
-            drawn=np.empty_like(features),
-            scores=np.empty(len(features)),
-            histograms=np.empty((n_places * self.use_histograms, len(self.columns), 256, 2)),
-            waiting=np.empty((n_places, 5), dtype=np.int64),
-            waiting_sums=np.zeros((n_places, 2)),
-            counters=np.array([1, 1, 0, 0 if self.use_histograms else NOBODY], dtype=np.int64),
-            flags=np.empty(0, dtype=np.int64),
-            steps=np.empty(n_rows),
-        )
-        work.waiting[0] = 0, 0, len(rows), 0, problem.seed
-        if isinstance(problem.criterion, NewtonStep):
-            chosen: Any = rows if len(rows) < n_rows else slice(None)
-            work.waiting_sums[0] = (
-                problem.criterion.h[chosen].sum(),
-                problem.criterion.g[chosen].sum(),
-            )
-        return work
-
-    def _sorted_rows(self, numeric: Ints, takes_part: Array, n_kept: int) -> Ints:
-        """This tree's own lists, since growth rearranges them."""
-        if self.use_histograms:
-            return self.sorted_rows
+    def _lists(self, numeric: Ints, takes_part: Array, n_kept: int) -> Lists:
+        """This tree's own, since growth rearranges them."""
         if self.is_single_use and (len(numeric), n_kept) == self.sorted_rows.shape:
-            handed_over, self.sorted_rows = self.sorted_rows, np.empty((0, 0), dtype=np.uint32)
-            return handed_over
-        kept = np.empty((len(numeric), n_kept + 1), dtype=np.uint32)
-        lines = self.sorted_at[numeric]
-        growth.keep_rows(self.sorted_rows, lines, takes_part.view(np.uint8), kept)
-        return kept
+            entries, self.sorted_rows = self.sorted_rows, np.empty((0, 0), dtype=np.uint32)
+        else:
+            entries = np.empty((len(numeric), n_kept + 1), dtype=np.uint32)
+            lines = self.sorted_at[numeric]
+            growth.keep_rows(self.sorted_rows, lines, takes_part.view(np.uint8), entries)
+        return Lists(entries, line=np.searchsorted(numeric, np.arange(len(self.columns))))
 
-    def _finish(self, nodes: bundles.Nodes, counters: Ints, problem: Problem) -> Tree:
+    def _finish(self, nodes: Nodes, counters: Ints, problem: Problem) -> Tree:
         n_nodes = counters[N_NODES]
         arrays: dict[str, Any] = {
             name: _trimmed(getattr(nodes, name), n_nodes)
@@ -194,19 +176,17 @@ def _trimmed(array: Array, length: int) -> Array:
 
 
 def _with_room(
-    work: bundles.Work, nodes: bundles.Nodes, most_categories: int
-) -> tuple[bundles.Work, bundles.Nodes]:
+    work: Work, histograms: Histograms | None, nodes: Nodes, most_categories: int
+) -> tuple[Work, Histograms | None, Nodes]:
     """Double whichever list has no room for another split."""
 
     def doubled(array: Array) -> Array:
         return np.concatenate([array, array])
 
     if work.counters[N_WAITING] == len(work.waiting):
-        work = work._replace(
-            waiting=doubled(work.waiting),
-            waiting_sums=doubled(work.waiting_sums),
-            histograms=doubled(work.histograms),
-        )
+        work = work._replace(waiting=doubled(work.waiting), waiting_sums=doubled(work.waiting_sums))
+        if histograms is not None:
+            histograms = histograms._replace(sums=doubled(histograms.sums))
     if work.counters[N_CATEGORIES] + most_categories > len(nodes.categories):
         nodes = nodes._replace(categories=doubled(nodes.categories))
-    return work, nodes
+    return work, histograms, nodes

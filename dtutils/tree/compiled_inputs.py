@@ -1,4 +1,4 @@
-"""A `Problem` as the kernels' bundles. Types never vary, so numba compiles each kernel once."""
+"""A `Problem` as the kernels' bundles. Types never vary: numba would compile again."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ import numpy as np
 from dtutils.arrays import Array, Floats, Ints
 from dtutils.compiled import bundles
 from dtutils.impurity import x_log_x
+from dtutils.tree.bins import Bins
 from dtutils.tree.criteria import ClassCriterion, Entropy, NewtonStep, SquaredError
 from dtutils.tree.problem import Problem
 from dtutils.tree.structure import BOOSTING, NODE_ARRAYS
@@ -19,6 +20,7 @@ _CRITERIA = {
     BOOSTING: bundles.NEWTON_STEP,
 }
 _NO_LIMIT = 2**62
+_FIRST_PLACES = 8  # in the waiting list: enough for the default depth of boosting
 WORTH_GRADES = 1_000  # rows; a smaller node is scanned as fast as it is ruled out
 
 
@@ -92,6 +94,37 @@ def limits(problem: Problem) -> bundles.Limits:
         float(getattr(problem.criterion, "resolution", 0)),
         equal_weights=_has_equal_weights(problem),
     )
+
+
+def work(problem: Problem) -> bundles.Work:
+    """With the root on the waiting list."""
+    features, n_rows = problem.features.astype(np.int64), len(problem.weights)
+    takes_part, rows = problem.weights > 0, np.arange(n_rows, dtype=np.uint32)
+    if not takes_part.all():
+        rows = takes_part.nonzero()[0].astype(np.uint32)
+    waiting, waiting_sums = np.empty((_FIRST_PLACES, 5), np.int64), np.zeros((_FIRST_PLACES, 2))
+    waiting[0] = 0, 0, len(rows), 0, problem.seed
+    if isinstance(problem.criterion, NewtonStep):
+        chosen: Any = rows if len(rows) < n_rows else slice(None)
+        waiting_sums[0] = problem.criterion.h[chosen].sum(), problem.criterion.g[chosen].sum()
+    return bundles.Work(
+        rows,
+        spare_rows=np.empty_like(rows),
+        goes_right=np.empty(n_rows // 32 + 1, dtype=np.uint32),
+        features=features,
+        drawn=np.empty_like(features),
+        scores=np.empty(len(features)),
+        waiting=waiting,
+        waiting_sums=waiting_sums,
+        counters=np.array([1, 1, 0, 0], dtype=np.int64),
+        steps=np.empty(n_rows),
+    )
+
+
+def histograms(bins: Bins, numeric: Ints) -> bundles.Histograms:
+    sums = np.empty((_FIRST_PLACES, len(bins.codes), 256, 2))
+    no_flags = np.empty(0, dtype=np.int64)
+    return bundles.Histograms(plain(bins.codes), numeric.astype(np.uint32), sums, no_flags)
 
 
 def categories(most_categories: int, n_classes: int) -> bundles.Categories:

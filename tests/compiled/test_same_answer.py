@@ -146,8 +146,8 @@ def test_the_grower_does_the_part_of_a_helper_that_never_comes(worth_threads, mo
 def test_an_interrupted_fit_dismisses_its_helpers(worth_threads, monkeypatch):
     flags = []
 
-    def interrupted(table, targets, scoring, limits, work, *_):
-        flags.append(work.flags)
+    def interrupted(*bundles):
+        flags.append(bundles[-1].flags)
         raise KeyboardInterrupt
 
     monkeypatch.setattr("dtutils.compiled.growth.grow", interrupted)
