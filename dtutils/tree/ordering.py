@@ -7,6 +7,8 @@ import numpy as np
 
 from dtutils.arrays import Floats, Ints, Mask
 
+_ROWS_AT_ONCE = 25_000  # so that they stay in the cache from one NumPy call to the next
+
 
 def for_each(work: Callable[[int], None], columns: Iterable[int], n_threads: int) -> None:
     """Call `work` on every column. A thread keeps the memory it frees, so one job starts none."""
@@ -26,16 +28,17 @@ def sort_column(x: Floats) -> tuple[Ints, Mask]:
     """
     x = np.ascontiguousarray(x)
     row_bits = (1 << len(x).bit_length()) - 1
-    keys = np.fmin(x, np.inf).view(np.int64)  # a blank becomes infinite; no value is
-    sign = keys >> 63
-    keys &= np.iinfo(np.int64).max & ~row_bits
-    keys ^= sign  # these two negate it where the value is negative
-    keys -= sign
-    keys |= np.arange(len(x))
-    keys.sort()
-    rises = (keys[1:] ^ keys[:-1]).view(np.uint64) > row_bits
-    keys &= row_bits
-    order = keys
+    starts = range(0, len(x), _ROWS_AT_ONCE)
+    order, rises = np.empty(len(x), dtype=np.int64), np.empty(len(x) - 1, dtype=bool)
+    for start in starts:
+        stop = start + _ROWS_AT_ONCE
+        order[start:stop] = _keys(x[start:stop], start, row_bits)
+    order.sort()
+    for start in starts:
+        stop = start + _ROWS_AT_ONCE
+        keys = order[start : stop + 1]
+        rises[start:stop] = (keys[1:] ^ keys[:-1]).view(np.uint64) > row_bits
+        order[start:stop] &= row_bits
 
     # Values that differ only in the bits given up may be out of order, and ties look the same.
     if not rises.all():
@@ -48,3 +51,14 @@ def sort_column(x: Floats) -> tuple[Ints, Mask]:
     n_known = len(x) - np.count_nonzero(np.isnan(x))
     rises[max(n_known - 1, 0) :] = False
     return order, rises
+
+
+def _keys(x: Floats, first_row: int, row_bits: int) -> Ints:
+    """Integers in the order of the values, each ending in its row's number."""
+    keys = np.fmin(x, np.inf).view(np.int64)  # a blank becomes infinite; no value is
+    sign = keys >> 63
+    keys &= np.iinfo(np.int64).max & ~row_bits
+    keys ^= sign  # these two negate it where the value is negative
+    keys -= sign
+    keys |= np.arange(first_row, first_row + len(x))
+    return keys
