@@ -118,11 +118,12 @@ class SquaredError(Criterion):
             sums = np.array([weights[0], 0.0])
             return Summary(sums[:, None], sums, self.y[rows], 0.0, True, 0.0)
         offsets = self.y[rows] - first
-        weight = add_up(weights)
-        mean_offset = add_up(weights * offsets) / weight
+        stats = np.array([weights, weights * offsets])
+        weight, total_offset = add_up(stats)
+        mean_offset = total_offset / weight
         errors = offsets - mean_offset
-        stats = np.array([weights, weights * errors])
-        impurity = float(stats[1] @ errors / weight)
+        stats[1] = weights * errors  # from here on, measured from the mean
+        impurity = float(stats[1].dot(errors) / weight)
         value = np.array([first + mean_offset])
         is_pure = np.count_nonzero(offsets) == 0
         return Summary(stats, add_up(stats), value, impurity, is_pure, TOLERANCE * impurity)
