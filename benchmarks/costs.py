@@ -7,7 +7,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from sklearn import tree
@@ -17,11 +17,12 @@ from benchmarks.contenders import THREADS
 from benchmarks.measure import in_new_process, in_turns, measure, seconds
 from benchmarks.tables import synthetic
 
+# Text columns, blanks, and rows enough for two threads: nearly every kernel has to be compiled.
 FIRST_FIT = """
-import time, dtutils as dt
-X, y = dt.datasets.load_penguins()
+import sys, time, dtutils as dt
+X, y = dt.datasets.load_adult()
 start = time.perf_counter()
-model = dt.RandomForestClassifier(engine="compiled").fit(X, y)
+model = getattr(dt, sys.argv[1])(5, n_jobs=2, engine="compiled").fit(X, y)
 fitted = time.perf_counter()
 model.predict(X)
 print(fitted - start, time.perf_counter() - start)
@@ -50,9 +51,10 @@ def scaling() -> Iterator[str]:
 
 def waiting() -> Iterator[str]:
     yield "\n### Waiting\n\n| What | Measured |\n|---|--:|"
-    with tempfile.TemporaryDirectory() as cache:
-        yield f"| First fit and prediction ever, compiling | {_first_fit(cache)[1]:.0f} s |"
-        yield f"| First compiled fit of a later process | {_first_fit(cache)[0]:.1f} s |"
+    for name in ("RandomForestClassifier", "GradientBoostingClassifier"):
+        cold, warm = zip(*(_first_fits(name) for _ in range(3)), strict=True)
+        yield f"| `{name}`: first fit and prediction ever, compiling | {_spread(cold, 0)} s |"
+        yield f"| `{name}`: first fit of a later process | {_spread(warm, 1)} s |"
     for kind in (dt.RandomForestRegressor, dt.GradientBoostingRegressor):
         delay = in_new_process(_time_to_stop, kind(10_000, n_jobs=THREADS, engine="compiled"))
         yield f"| From Ctrl-C until `{kind.__name__}.fit` stops | {delay:.2f} s |"
@@ -68,9 +70,19 @@ def waiting() -> Iterator[str]:
         yield f"| Readable grower's time ÷ scikit-learn's, {name}, 10,000 × 20 | {ratio:.1f} |"
 
 
-def _first_fit(cache: str) -> list[float]:
+def _spread(times: Sequence[float], digits: int) -> str:
+    return f"{min(times):.{digits}f} to {max(times):.{digits}f}"
+
+
+def _first_fits(estimator: str) -> tuple[float, float]:
+    """Seconds to fit and predict with an empty cache, then to fit in another process."""
+    with tempfile.TemporaryDirectory() as cache:
+        return _first_fit(estimator, cache)[1], _first_fit(estimator, cache)[0]
+
+
+def _first_fit(estimator: str, cache: str) -> list[float]:
     environment = os.environ | {"NUMBA_CACHE_DIR": cache}
-    command = [sys.executable, "-c", FIRST_FIT]
+    command = [sys.executable, "-c", FIRST_FIT, estimator]
     printed = subprocess.run(command, env=environment, capture_output=True, check=True).stdout
     return [float(word) for word in printed.split()]
 
