@@ -31,7 +31,7 @@ from dtutils.compiled.division import (
 )
 from dtutils.compiled.jit import entry_point, inlined, pasted, signed
 from dtutils.compiled.search import best_split
-from dtutils.compiled.summaries import summarise
+from dtutils.compiled.summaries import summarise_rows, summarise_step
 from dtutils.compiled.teamwork import fill_together
 from dtutils.constants import LEAF, Stop
 from dtutils.draws import child_seed
@@ -67,7 +67,10 @@ def grow(
         work.counters[N_WAITING] -= 1
         place = work.counters[N_WAITING]
         number, depth, seed = work.waiting[place, 0], work.waiting[place, 3], work.waiting[place, 4]
-        node = summarise(place, targets, scoring, limits, work, nodes.value[number])
+        if lists is not None and scoring.criterion != NEWTON_STEP:  # only boosting lacks lists
+            node = summarise_rows(place, targets, scoring, work, nodes.value[number])
+        else:
+            node = summarise_step(place, scoring, limits, work, nodes.value[number])
         rows = work.rows[node.start : node.stop]
         cells += len(rows) * len(work.features)
         _make_leaf(number, node, nodes)

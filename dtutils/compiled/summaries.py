@@ -3,7 +3,6 @@
 from dtutils.arrays import Floats, Ints
 from dtutils.compiled.bundles import (
     GINI,
-    NEWTON_STEP,
     SQUARED_ERROR,
     TOTAL,
     Limits,
@@ -20,26 +19,31 @@ Sums = tuple[float, float, float, float, bool]  # weight, total, cost, impurity,
 
 
 @inlined
-def summarise(
-    place: int, targets: Targets, scoring: Scoring, limits: Limits, work: Work, value: Floats
+def summarise_rows(
+    place: int, targets: Targets, scoring: Scoring, work: Work, value: Floats
 ) -> Node:
     start, stop = work.waiting[place, 1], work.waiting[place, 2]
     rows = work.rows[start:stop]
-    if scoring.criterion == NEWTON_STEP:
-        H, G = work.waiting_sums[place, 0], work.waiting_sums[place, 1]
-        step = -G / (H + scoring.reg_lambda) if scoring.min_child_weight <= H else 0.0
-        value[0] = limits.learning_rate * step + 0.0
-        cost = pair_cost(scoring, H, G)
-        rounding = COST_NOISE * G * G + limits.resolution * limits.resolution
-        noise = rounding / (H + scoring.reg_lambda)
-        weight, total, impurity, is_pure = H, G, cost, False
-    elif scoring.criterion == SQUARED_ERROR:
+    if scoring.criterion == SQUARED_ERROR:
         weight, total, cost, impurity, is_pure = _add_errors(rows, targets, value)
         noise = TOLERANCE * impurity
     else:
         weight, total, cost, impurity, is_pure = _add_classes(rows, targets, scoring, value)
         noise = TOLERANCE * impurity + SHARE_NOISE
     return Node(start, stop, place, weight, total, total / weight, cost, impurity, noise, is_pure)
+
+
+@inlined
+def summarise_step(place: int, scoring: Scoring, limits: Limits, work: Work, value: Floats) -> Node:
+    """For boosting, which knows a node's sums from its parent's split."""
+    start, stop = work.waiting[place, 1], work.waiting[place, 2]
+    H, G = work.waiting_sums[place, 0], work.waiting_sums[place, 1]
+    step = -G / (H + scoring.reg_lambda) if scoring.min_child_weight <= H else 0.0
+    value[0] = limits.learning_rate * step + 0.0
+    cost = pair_cost(scoring, H, G)
+    rounding = COST_NOISE * G * G + limits.resolution * limits.resolution
+    noise = rounding / (H + scoring.reg_lambda)
+    return Node(start, stop, place, H, G, G / H, cost, cost, noise, False)
 
 
 @inlined
