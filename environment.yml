@@ -19,16 +19,22 @@ dependencies:
   - py-xgboost=3.2.0=cpu*
   - scikit-learn=1.9.1
   - scipy=1.17.1
+  - filelock>=3.15
   - ipywidgets>=8.1
   - jupyterlab>=4.4
+  - liac-arff>=2.5
+  - python-calamine>=0.6
   - threadpoolctl>=3.5
   - tqdm>=4.66
+  - wcwidth>=0.2.13
   # For the tests.
   - dask-core>=2025.1
   - distributed>=2025.1
+  - griffe>=2
   - nbval=0.11.0
   - pytest>=8.4
   - pytest-xdist>=3.6
+  - sybil>=9
   - pip
   - pip:
       - noto-cjk-sans-otc==0.0.1
