@@ -7,6 +7,7 @@ WATERMELON_FILES = {
     "2.0": "watermelon_2.csv",
     "2.0a": "watermelon_2a.csv",
     "3.0": "watermelon_3.csv",
+    "3.0a": "watermelon_3.csv",
 }
 # Zhou's table 4.2.
 WATERMELON_SUBSETS = {
@@ -53,9 +54,9 @@ def load_watermelon(
 
     Parameters
     ----------
-    version : {"2.0", "2.0a", "3.0"}
+    version : {"2.0", "2.0a", "3.0", "3.0a"}
         ``"2.0"`` has six category columns, ``"2.0a"`` is the same with blanks, and ``"3.0"``
-        adds two number columns.
+        adds two number columns. ``"3.0a"``, the book's table 4.5, has those two alone.
     subset : {None, "train", "validation"}
         All rows, or one side of the book's split for pruning: 10 rows and 7.
     language : {"en", "zh"}
@@ -78,6 +79,8 @@ def load_watermelon(
     check_choice("subset", subset, (None, *WATERMELON_SUBSETS))
     check_choice("language", language, ("en", "zh"))
     table = read_bundled(WATERMELON_FILES[version], index_col=0)
+    if version == "3.0a":
+        table = table[["密度", "含糖率", "好瓜"]]
     if subset is not None:
         table = table.loc[WATERMELON_SUBSETS[subset]]
     if language == "en":
@@ -167,3 +170,22 @@ def load_boosting_example() -> Dataset:
     [5.56, 5.7, 5.91]
     """
     return separate_target(read_bundled("boosting_example.csv"), "y")
+
+
+def load_adaboost_example() -> Dataset:
+    """Ten points of two classes: table 8.1 of Li Hang's 统计学习方法, for AdaBoost by hand.
+
+    Returns
+    -------
+    X : DataFrame
+        One column, ``x``, from 0 to 9.
+    y : Series
+        The class, 1 or -1.
+
+    Examples
+    --------
+    >>> X, y = load_adaboost_example()
+    >>> y.tolist()
+    [1, 1, 1, -1, -1, -1, 1, 1, 1, -1]
+    """
+    return separate_target(read_bundled("adaboost_example.csv"), "y")

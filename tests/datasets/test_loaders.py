@@ -45,6 +45,18 @@ def test_watermelon_subsets_are_the_books(subset):
     assert_frame_equal(whole(datasets.load_watermelon(subset=subset, language="zh")), expected)
 
 
+def test_watermelon_3a_is_the_number_columns_of_3():
+    expected = published("watermelon_3").iloc[:, -3:]
+    assert_frame_equal(whole(datasets.load_watermelon("3.0a", language="zh")), expected)
+    assert list(whole(datasets.load_watermelon("3.0a"))) == ["density", "sugar", "good"]
+
+
+def test_the_best_stumps_of_the_adaboost_example_are_the_books():
+    X, y = datasets.load_adaboost_example()
+    wrong = {t + 0.5: (X["x"].le(t) != (y == 1)).sum() for t in range(9)}
+    assert {t: n for t, n in wrong.items() if min(n, 10 - n) <= 3} == {2.5: 3, 8.5: 3}
+
+
 def test_other_textbook_tables():
     assert_frame_equal(whole(datasets.load_pets()), published("ng_pets"))
     assert_frame_equal(whole(datasets.load_pets(ears=3)), published("ng_pets_3ears"))
