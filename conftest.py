@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-# These need a browser or a package index, so they run only when named on the command line.
-collect_ignore = ["tests/browser", "tests/test_packaging.py"]
+# These are slow, or need a browser or a package index: they run only when named.
+collect_ignore = ["tests/browser", "tests/test_packaging.py", "tests/released/test_notebooks.py"]
 
 if "PYTEST_XDIST_WORKER" in os.environ:
     # The workers already fill the cores; thread pools on top of them would only fight.
