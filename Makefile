@@ -34,7 +34,7 @@ $(VENV)/.installed: constraints.txt pyproject.toml
 	$(INSTALL) ".[course,dev]"
 	@touch $@
 
-$(VENV)/.compiled: $(VENV)/.installed $(wildcard dtutils/compiled/*.py)
+$(VENV)/.compiled: $(VENV)/.installed $(wildcard dtutils/compiled/kernels/*.py)
 	$(PY) -m dtutils.compiled
 	@touch $@
 

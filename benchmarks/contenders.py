@@ -8,7 +8,7 @@ from typing import Any, Self
 import pandas as pd
 
 from benchmarks.tables import Table
-from dtutils.arrays import Array
+from dtutils.tables.arrays import Array
 
 THREADS = 2  # for ensembles; a lone tree gets one
 N_TREES = 50

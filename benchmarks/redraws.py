@@ -9,7 +9,7 @@ from typing import Any
 from benchmarks.measure import in_new_process
 from dtutils import course
 from dtutils.course.lessons import lesson_module, lessons_with
-from dtutils.course.widgets import Choice, Slider, Toggle
+from dtutils.course.widgets.widget import Choice, Slider, Toggle
 
 RANDOM_MOVES = 60
 

@@ -11,7 +11,7 @@ from sklearn.datasets import make_classification, make_regression
 from sklearn.model_selection import train_test_split
 
 import dtutils as dt
-from dtutils.arrays import Array
+from dtutils.tables.arrays import Array
 
 HELD_OUT = 0.2
 

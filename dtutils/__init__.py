@@ -3,20 +3,25 @@
 from importlib import import_module
 from typing import Any
 
-from dtutils import datasets
-from dtutils.ensemble.boosting import GradientBoostingClassifier, GradientBoostingRegressor
+from dtutils import datasets, old_paths
 from dtutils.ensemble.bootstrap import bootstrap_sample
-from dtutils.ensemble.forest import RandomForestClassifier, RandomForestRegressor
-from dtutils.impurity import binary_entropy, entropy, gini, variance
+from dtutils.estimators.boosters import GradientBoostingClassifier, GradientBoostingRegressor
+from dtutils.estimators.forests import RandomForestClassifier, RandomForestRegressor
+from dtutils.estimators.trees import DecisionTreeClassifier, DecisionTreeRegressor
+from dtutils.files.reading import read_table
+from dtutils.files.saving import load, save
+from dtutils.formulas.impurity import binary_entropy, entropy, gini, variance
+from dtutils.formulas.rankings import best_threshold, rank_features, threshold_gains
+from dtutils.formulas.splits import (
+    gain_ratio,
+    information_gain,
+    variance_reduction,
+    weighted_entropy,
+)
 from dtutils.inspection import explain, show_work
 from dtutils.inspection.rules import export_text
-from dtutils.rankings import best_threshold, rank_features, threshold_gains
-from dtutils.splits import gain_ratio, information_gain, variance_reduction, weighted_entropy
-from dtutils.storage import load, save
 from dtutils.tables import DataWarning
 from dtutils.tables.encoders import MultiHotEncoder, OneHotEncoder
-from dtutils.tables.files import read_table
-from dtutils.tree.estimators import DecisionTreeClassifier, DecisionTreeRegressor
 
 __all__ = [
     "DataWarning",
@@ -63,6 +68,8 @@ __all__ = [
     "variance_reduction",
     "weighted_entropy",
 ]
+
+old_paths.keep_working()
 
 
 def __getattr__(name: str) -> Any:

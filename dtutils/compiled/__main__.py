@@ -3,7 +3,7 @@
 import numpy as np
 
 import dtutils
-from dtutils.tree.compiled_grower import CELLS_FOR_A_THREAD
+from dtutils.compiled.grower import CELLS_FOR_A_THREAD
 
 if __name__ == "__main__":
     X = np.arange(2 * CELLS_FOR_A_THREAD).reshape(-1, 2) % 100  # enough to call on every kernel

@@ -6,7 +6,7 @@ Each lesson has a package, `lesson01` to `lesson08`, found by its number. It hol
 
 from dtutils.course.catalogue import exercise, exercises, progress, yours_or_ours
 from dtutils.course.source import show_source
-from dtutils.course.widgets import widget, widget_picture
+from dtutils.course.widgets.widget import widget, widget_picture
 
 __all__ = [
     "exercise",

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from dtutils.course.cards import BLUE, GREEN, GREY, ORANGE, Card
-from dtutils.course.exercise_base import HEADINGS, LATEST, Exercise
+from dtutils.course.checking.cards import BLUE, GREEN, GREY, ORANGE, Card
+from dtutils.course.checking.exercise_base import HEADINGS, LATEST, Exercise
 from dtutils.course.lessons import lesson_module, lessons_with
 
 

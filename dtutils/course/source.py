@@ -5,7 +5,7 @@ import inspect
 import textwrap
 from typing import Any
 
-from dtutils.course.cards import Card
+from dtutils.course.checking.cards import Card
 
 Definition = ast.FunctionDef | ast.ClassDef | ast.Module
 

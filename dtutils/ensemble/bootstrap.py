@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.arrays import Ints
-from dtutils.draws import generator
+from dtutils.tables.arrays import Ints
+from dtutils.tree.draws import generator
 
 
 def bootstrap_sample(n: int, random_state: Any = None) -> tuple[Ints, Ints]:

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from dtutils.arrays import Array, Floats
-from dtutils.impurity import weighted_mean
+from dtutils.formulas.impurity import weighted_mean
+from dtutils.tables.arrays import Array, Floats
 
 SMALLEST_SHARE = 1e-15  # keeps the logarithm of an absent class finite
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.arrays import Array, Floats, Ints
-from dtutils.constants import TOLERANCE
-from dtutils.draws import draw_subset, generator
 from dtutils.ensemble.losses import Loss
+from dtutils.estimators.engine import Grower, sum_values
+from dtutils.tables.arrays import Array, Floats, Ints
+from dtutils.tree.constants import TOLERANCE
 from dtutils.tree.criteria import NewtonStep
-from dtutils.tree.engine import Grower, sum_values
+from dtutils.tree.draws import draw_subset, generator
 from dtutils.tree.problem import Problem, Rules
 from dtutils.tree.pruning import gamma_prune
 from dtutils.tree.structure import Tree

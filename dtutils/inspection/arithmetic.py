@@ -5,9 +5,9 @@ from typing import Protocol
 
 import numpy as np
 
-from dtutils.arrays import Array, Floats, Ints
-from dtutils.impurity import entropy, gini, variance, weighted_mean
+from dtutils.formulas.impurity import entropy, gini, variance, weighted_mean
 from dtutils.inspection.writing import Text, joined, rounded, words
+from dtutils.tables.arrays import Array, Floats, Ints
 
 MAX_TERMS = 6
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

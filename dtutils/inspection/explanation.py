@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.arrays import Array, Floats, Ints
 from dtutils.inspection.models import as_table, trees_of
 from dtutils.inspection.paths import Row, describe_path, route
 from dtutils.inspection.scores import Scoring, scoring_of
 from dtutils.inspection.writing import Account, Text, bold, counted, quoted, significant, table
 from dtutils.tables import as_frame
+from dtutils.tables.arrays import Array, Floats, Ints
 from dtutils.tree.routing import predict_values
 from dtutils.tree.structure import BOOSTING, Tree, likeliest
 

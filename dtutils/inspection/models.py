@@ -10,10 +10,14 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from dtutils.arrays import Floats, TableLike
-from dtutils.inspection.from_sklearn import is_sklearn_trees, read_sklearn_tree, sklearn_schema
-from dtutils.inspection.from_xgboost import XGBoostModel, is_xgboost
+from dtutils.inspection.foreign.from_sklearn import (
+    is_sklearn_trees,
+    read_sklearn_tree,
+    sklearn_schema,
+)
+from dtutils.inspection.foreign.from_xgboost import XGBoostModel, is_xgboost
 from dtutils.tables import Schema
+from dtutils.tables.arrays import Floats, TableLike
 from dtutils.tree.structure import Tree
 
 

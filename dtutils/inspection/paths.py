@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.arrays import Floats
 from dtutils.inspection.writing import Text, bullets, counted, joined, quoted, significant, words
 from dtutils.tables import UNSEEN
+from dtutils.tables.arrays import Floats
 from dtutils.tree.conditions import Condition
 from dtutils.tree.routing import STAYS, branches_at
 from dtutils.tree.structure import BOOSTING, EVERY_BRANCH, Node

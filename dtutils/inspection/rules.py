@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from dtutils.estimators.parameters import check_parameters
 from dtutils.inspection.models import as_tree
-from dtutils.tree.parameters import check_parameters
 from dtutils.tree.text import rules_text
 
 

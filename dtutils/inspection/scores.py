@@ -6,10 +6,10 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from dtutils.arrays import Array, Floats, Ints
 from dtutils.ensemble.losses import sigmoid, softmax
-from dtutils.inspection.from_xgboost import XGBoostModel
+from dtutils.inspection.foreign.from_xgboost import XGBoostModel
 from dtutils.inspection.models import Trees
+from dtutils.tables.arrays import Array, Floats, Ints
 
 Link = Literal["identity", "sigmoid", "softmax", "exponential"]
 

@@ -6,8 +6,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from dtutils.arrays import Array, ColumnLike, Ints
-from dtutils.impurity import entropy
+from dtutils.formulas.impurity import entropy
 from dtutils.inspection.arithmetic import (
     MINUS,
     PLUS,
@@ -26,6 +25,7 @@ from dtutils.inspection.arithmetic import (
 )
 from dtutils.inspection.writing import Account, Text, bold, counted, quoted, rounded, table, words
 from dtutils.tables import as_series, category_text, read_labels, read_targets
+from dtutils.tables.arrays import Array, ColumnLike, Ints
 from dtutils.tables.columns import as_numbers
 
 CRITERIA = ("entropy", "gini", "gain_ratio", "squared_error")

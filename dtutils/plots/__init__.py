@@ -14,7 +14,7 @@ from dtutils.plots.regions import (
     plot_regression_steps,
 )
 from dtutils.plots.splits import plot_impurity, plot_split, plot_threshold_gains
-from dtutils.plots.tree import plot_tree
+from dtutils.plots.tree.plot import plot_tree
 
 __all__ = [
     "plot_boosting_loss",

@@ -11,9 +11,9 @@ from sklearn.base import clone, is_classifier
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import validation_curve
 
-from dtutils.arrays import ColumnLike, Floats, TableLike
 from dtutils.plots import style
 from dtutils.plots.text import counted, number, wrap
+from dtutils.tables.arrays import ColumnLike, Floats, TableLike
 
 MOST_ALPHAS = 20  # each costs a fit for every fold
 

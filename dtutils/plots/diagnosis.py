@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from dtutils.arrays import Array, ColumnLike, Floats, TableLike
 from dtutils.plots import style
 from dtutils.plots.inputs import model_classes, name_of, predictions
 from dtutils.plots.text import number, text_width, wrap
 from dtutils.tables import category_text, read_labels, read_targets
+from dtutils.tables.arrays import Array, ColumnLike, Floats, TableLike
 
 MOST_CLASSES = 20  # in a confusion matrix; rarer ones share a row and a column
 

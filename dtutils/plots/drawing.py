@@ -18,9 +18,9 @@ from matplotlib.patches import FancyBboxPatch, PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
 
-from dtutils.arrays import Floats
 from dtutils.plots import style
 from dtutils.plots.text import text_width
+from dtutils.tables.arrays import Floats
 
 LINE_HEIGHT, ASCENT = 1.25, 0.89  # times the font size
 SLACK = 1.06  # letters snap to whole pixels, which can widen a line

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axis import Axis
 
-from dtutils.arrays import Floats, TableLike
 from dtutils.inspection import as_tree
 from dtutils.plots import style
 from dtutils.plots.text import wrap
 from dtutils.tables import Column, Schema, as_frame, category_text
+from dtutils.tables.arrays import Floats, TableLike
 from dtutils.tree.structure import Tree
 
 MOST_CATEGORIES = 30

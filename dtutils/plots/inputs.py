@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dtutils.arrays import Array, ColumnLike, Floats, Ints, TableLike
 from dtutils.inspection import encode_rows
 from dtutils.tables import read_labels, read_targets
+from dtutils.tables.arrays import Array, ColumnLike, Floats, Ints, TableLike
 from dtutils.tree.routing import predict_values
 from dtutils.tree.structure import Tree, likeliest
 

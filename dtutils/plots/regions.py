@@ -8,14 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, Normalize
 
-from dtutils.arrays import Array, ColumnLike, Floats, TableLike
 from dtutils.inspection import encode_rows
 from dtutils.plots import style
 from dtutils.plots.grid import Feature, Grid
 from dtutils.plots.inputs import class_positions, model_classes, name_of, predictions
 from dtutils.plots.text import counted
-from dtutils.plots.tree import plot_tree
+from dtutils.plots.tree.plot import plot_tree
 from dtutils.tables import category_text, read_targets
+from dtutils.tables.arrays import Array, ColumnLike, Floats, TableLike
 from dtutils.tree.routing import last_nodes
 
 MOST_POINTS = 3000  # more would hide the regions; a fixed random sample stands in

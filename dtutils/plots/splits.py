@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from dtutils.arrays import Array, ColumnLike, Floats, Ints, Mask
-from dtutils.impurity import binary_entropy, entropy, gini
+from dtutils.formulas.impurity import binary_entropy, entropy, gini
+from dtutils.formulas.rankings import best_threshold, threshold_gains
+from dtutils.formulas.thresholds import shorten
 from dtutils.plots import style
 from dtutils.plots.inputs import name_of
 from dtutils.plots.text import counted, number, wrap
-from dtutils.rankings import best_threshold, threshold_gains
 from dtutils.tables import Column, category_text, read_column, read_labels
-from dtutils.thresholds import shorten
+from dtutils.tables.arrays import Array, ColumnLike, Floats, Ints, Mask
 
 CURVES: dict[str, tuple[str, Callable[[Floats], Floats], str, str]] = {
     "entropy": ("entropy (bits)", binary_entropy, style.INK, "-"),

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dtutils.arrays import Floats, Ints, Mask
+from dtutils.tables.arrays import Floats, Ints, Mask
 from dtutils.tables.cells import first_row, plain, warn
 
 UNSEEN = -1  # the code of a category that training never met

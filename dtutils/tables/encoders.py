@@ -11,10 +11,10 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from dtutils.arrays import Array, Floats, Ints, TableLike
-from dtutils.display import PlainDisplay
+from dtutils.tables.arrays import Array, Floats, Ints, TableLike
 from dtutils.tables.cells import category_text
 from dtutils.tables.columns import Column
+from dtutils.tables.display import PlainDisplay
 from dtutils.tables.schema import Schema
 from dtutils.tables.shapes import as_frame
 

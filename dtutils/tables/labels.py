@@ -5,7 +5,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from dtutils.arrays import Array, ColumnLike, Floats, Ints
+from dtutils.tables.arrays import Array, ColumnLike, Floats, Ints
 from dtutils.tables.cells import first_row, plain, warn
 from dtutils.tables.columns import as_numbers
 from dtutils.tables.shapes import as_series

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dtutils.arrays import ColumnLike, Floats, Mask, TableLike
+from dtutils.tables.arrays import ColumnLike, Floats, Mask, TableLike
 from dtutils.tables.columns import LARGEST_NUMBER, Column
 from dtutils.tables.shapes import as_frame, as_series
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.exceptions import DataConversionWarning
 
-from dtutils.arrays import Array, ColumnLike, TableLike
+from dtutils.tables.arrays import Array, ColumnLike, TableLike
 from dtutils.tables.cells import warn
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.arrays import Floats, Ints
+from dtutils.formulas.thresholds import midpoints
 from dtutils.tables import Column
-from dtutils.thresholds import midpoints
+from dtutils.tables.arrays import Floats, Ints
 from dtutils.tree.criteria import Summary
 from dtutils.tree.problem import Problem
 from dtutils.tree.splitter import Split

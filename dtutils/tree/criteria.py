@@ -13,9 +13,9 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from dtutils.arrays import Array, Floats, Ints
-from dtutils.constants import COST_NOISE, SHARE_NOISE, TOLERANCE
-from dtutils.impurity import x_log_x
+from dtutils.formulas.impurity import x_log_x
+from dtutils.tables.arrays import Array, Floats, Ints
+from dtutils.tree.constants import COST_NOISE, SHARE_NOISE, TOLERANCE
 from dtutils.tree.structure import BOOSTING, likeliest
 
 

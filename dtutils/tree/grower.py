@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from dtutils.arrays import Floats
-from dtutils.constants import TOLERANCE
-from dtutils.draws import child_seed
 from dtutils.tables import Column
+from dtutils.tables.arrays import Floats
 from dtutils.tree.builder import TreeBuilder
+from dtutils.tree.constants import TOLERANCE
 from dtutils.tree.criteria import Summary
+from dtutils.tree.draws import child_seed
 from dtutils.tree.problem import Problem, Rules
 from dtutils.tree.splitter import Sample, Splitter
 from dtutils.tree.structure import Stop, Tree

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from dtutils.arrays import Floats, Ints, Mask
+from dtutils.tables.arrays import Floats, Ints, Mask
 
 _ROWS_AT_ONCE = 25_000  # so that they stay in the cache from one NumPy call to the next
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dtutils.arrays import Floats, Ints
+from dtutils.tables.arrays import Floats, Ints
 from dtutils.tree.criteria import Criterion, OwnImpurity
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dtutils.arrays import Floats, Ints
+from dtutils.tables.arrays import Floats, Ints
 from dtutils.tree.structure import EVERY_BRANCH, LEAF, Tree
 
 STAYS = -2  # the branch of a category for which a multiway node has none

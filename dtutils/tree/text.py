@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.thresholds import shorten
+from dtutils.formulas.thresholds import shorten
 from dtutils.tree.structure import BOOSTING, Node, Tree
 
 

@@ -8,7 +8,7 @@ import pytest
 from sklearn.base import clone
 
 import dtutils as dt
-from dtutils.compiled import teamwork
+from dtutils.compiled.kernels import teamwork
 from tests.samples import assert_same_trees, messy_table, some_weights, trees_of
 
 
@@ -59,7 +59,7 @@ def test_trees(seed):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_trees_whose_lists_carry_grades(seed, monkeypatch):
-    monkeypatch.setattr("dtutils.tree.compiled_inputs.WORTH_GRADES", 2)
+    monkeypatch.setattr("dtutils.compiled.inputs.WORTH_GRADES", 2)
     rng, n_classes = np.random.default_rng(seed), [0, 2][seed % 2]
     X, y = messy_table(seed, 90, n_classes, blanks=rng.choice([0, 0, 0.2]))
     X["twin"] = -X["smooth"]  # ties with it, and must lose
@@ -122,8 +122,8 @@ def test_growth_resumes_after_outgrowing_its_lists(model):
 
 @pytest.fixture
 def worth_threads(monkeypatch):
-    monkeypatch.setattr("dtutils.tree.compiled_grower.CELLS_FOR_A_THREAD", 200)
-    monkeypatch.setattr("dtutils.tree.compiled_grower.cpu_count", lambda: 5)
+    monkeypatch.setattr("dtutils.compiled.grower.CELLS_FOR_A_THREAD", 200)
+    monkeypatch.setattr("dtutils.compiled.grower.cpu_count", lambda: 5)
     rng = np.random.default_rng(0)
     X = rng.normal(size=(120, 12))
     y = X @ rng.normal(size=12)
@@ -150,7 +150,7 @@ def test_an_interrupted_fit_dismisses_its_helpers(worth_threads, monkeypatch):
         flags.append(bundles[-1].flags)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("dtutils.compiled.growth.grow", interrupted)
+    monkeypatch.setattr("dtutils.compiled.kernels.growth.grow", interrupted)
     with pytest.raises(KeyboardInterrupt):
         dt.GradientBoostingRegressor(n_jobs=3, engine="compiled").fit(*worth_threads)
     assert flags[0].tolist() == [teamwork.DISMISSED] * 3
@@ -158,10 +158,10 @@ def test_an_interrupted_fit_dismisses_its_helpers(worth_threads, monkeypatch):
 
 @pytest.mark.parametrize("n_jobs", [1, 3])
 def test_predictions_in_batches_and_threads(n_jobs, monkeypatch):
-    monkeypatch.setattr("dtutils.tree.compiled_predictor.CELLS_AT_ONCE", 1)
-    monkeypatch.setattr("dtutils.tree.compiled_predictor.LEAST_BATCH", 150)
-    monkeypatch.setattr("dtutils.tree.compiled_predictor._LARGE_TREE", 0)
-    monkeypatch.setattr("dtutils.tree.engine.LEAST_ROWS_FOR_A_THREAD", 100)
+    monkeypatch.setattr("dtutils.compiled.predictor.CELLS_AT_ONCE", 1)
+    monkeypatch.setattr("dtutils.compiled.predictor.LEAST_BATCH", 150)
+    monkeypatch.setattr("dtutils.compiled.predictor._LARGE_TREE", 0)
+    monkeypatch.setattr("dtutils.estimators.engine.LEAST_ROWS_FOR_A_THREAD", 100)
     rng = np.random.default_rng(0)
     X, X_new = rng.normal(size=(60, 3)), rng.normal(size=(700, 3))
     X_new[400:410, 0] = np.nan  # in one batch only

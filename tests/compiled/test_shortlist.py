@@ -4,9 +4,9 @@ import numba
 import numpy as np
 import pytest
 
-from dtutils.compiled import shortlist
-from dtutils.compiled.bundles import GRADE_SHIFT
-from dtutils.tree.compiled_inputs import WORTH_GRADES, grades
+from dtutils.compiled.inputs import WORTH_GRADES, grades
+from dtutils.compiled.kernels import shortlist
+from dtutils.compiled.kernels.bundles import GRADE_SHIFT
 from dtutils.tree.criteria import Gini, SquaredError
 from dtutils.tree.problem import Problem, Rules
 

@@ -13,7 +13,6 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
 from dtutils import course
-from dtutils.course import running
 from dtutils.course.authoring import (
     Case,
     ChoiceExercise,
@@ -23,6 +22,7 @@ from dtutils.course.authoring import (
     Option,
     same,
 )
+from dtutils.course.checking import running
 from dtutils.course.source import without_annotations, without_docstrings
 
 COMMON = {"id": "00/trial", "title": "Trial", "task": "Do it.", "hints": ["one", "two"]}

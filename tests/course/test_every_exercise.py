@@ -6,9 +6,9 @@ import pytest
 
 from dtutils import course
 from dtutils.course.authoring import ChoiceExercise, CodeExercise, NumberExercise
-from dtutils.course.cards import tidy
+from dtutils.course.checking.cards import tidy
+from dtutils.course.checking.running import run
 from dtutils.course.lessons import lessons_with
-from dtutils.course.running import run
 
 ALL = course.exercises()
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from dtutils.course.frames import Painter, as_png, empty_frame
+from dtutils.course.widgets.frames import Painter, as_png, empty_frame
 from dtutils.plots import style
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import dtutils as dt
-from dtutils.course.frames import Painter
 from dtutils.course.lesson03 import exercises, figures, solutions, widget
+from dtutils.course.widgets.frames import Painter
 from dtutils.plots import style
 
 

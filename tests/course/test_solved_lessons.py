@@ -15,7 +15,7 @@ from nbclient import NotebookClient
 
 from dtutils import course
 from dtutils.course.authoring import CodeExercise
-from dtutils.course.comparing import contents
+from dtutils.course.checking.comparing import contents
 from dtutils.course.lessons import lessons_with
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9][0-9]_*.ipynb"))

@@ -10,7 +10,7 @@ from xgboost import XGBRegressor
 
 import dtutils as dt
 from dtutils.plots import style
-from dtutils.plots.picture import PATH_EDGE
+from dtutils.plots.tree.picture import PATH_EDGE
 
 
 def labels(ax):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import dtutils as dt
-from dtutils.plots.layout import tidy_positions
+from dtutils.plots.tree.layout import tidy_positions
 
 LONG = "how satisfied were you with the speed of delivery in the week before "
 CHINESE = "过去十二个月内平均每月在线上购物平台的消费金额"

@@ -123,8 +123,10 @@ def behaviour(name, model):
     members = np.ravel(np.array(getattr(model, "estimators_", [model]), dtype=object))
     said["trees"] = [
         [
-            [node.feature, node.threshold, str(node.condition), node.prediction, node.value]
-            + [node.n_rows, node.weight, node.impurity, node.gain, node.depth, node.is_leaf]
+            [
+                *(node.feature, node.threshold, str(node.condition), node.prediction, node.value),
+                *(node.n_rows, node.weight, node.impurity, node.gain, node.depth, node.is_leaf),
+            ]
             for node in member.tree_.walk()
         ]
         for member in members

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import dtutils as dt
-from dtutils.splits import split_information
+from dtutils.formulas.splits import split_information
 
 DATA = Path(__file__).parent / "data"
 EXPECTED = json.loads((DATA / "expected.json").read_text(encoding="utf-8"))

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from dtutils.storage import files as storage
+from dtutils.files.reading import grid, source
+from dtutils.files.saving import files as storage
 from dtutils.tables import columns, encoders, labels
-from dtutils.tables.files import grid, source
 from tools.doc_examples import find_examples
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -5,7 +5,6 @@ from itertools import product
 
 import numpy as np
 
-from dtutils.arrays import ColumnLike, Floats
 from dtutils.course.authoring import (
     Case,
     ChoiceExercise,
@@ -15,7 +14,8 @@ from dtutils.course.authoring import (
     Option,
 )
 from dtutils.course.lesson01 import solutions
-from dtutils.impurity import binary_entropy, entropy, gini
+from dtutils.formulas.impurity import binary_entropy, entropy, gini
+from dtutils.tables.arrays import ColumnLike, Floats
 
 NODE_KINDS = ChoiceExercise(
     id="01/node_kinds",

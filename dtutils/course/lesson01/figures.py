@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
-from dtutils.arrays import ColumnLike
-from dtutils.impurity import class_shares, entropy
+from dtutils.estimators.trees import DecisionTreeClassifier
+from dtutils.formulas.impurity import class_shares, entropy
 from dtutils.plots import style
 from dtutils.plots.text import counted
-from dtutils.tree.estimators import DecisionTreeClassifier
+from dtutils.tables.arrays import ColumnLike
 from dtutils.tree.structure import Node
 
 PETS = ("cat", "dog")

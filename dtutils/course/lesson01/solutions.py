@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dtutils.arrays import ColumnLike
+from dtutils.tables.arrays import ColumnLike
 
 
 def my_walk(pet: dict[str, str]) -> str:

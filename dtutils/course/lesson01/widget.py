@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from dtutils.course.authoring import Slider, Widget
-from dtutils.course.frames import empty_frame
-from dtutils.impurity import entropy, gini
+from dtutils.course.widgets.frames import empty_frame
+from dtutils.formulas.impurity import entropy, gini
 from dtutils.plots import style
 
 CLASSES = ("cats", "dogs", "foxes")

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from dtutils.arrays import Array, ColumnLike
 from dtutils.course.authoring import (
     Case,
     ChoiceExercise,
@@ -12,8 +11,9 @@ from dtutils.course.authoring import (
     Option,
 )
 from dtutils.course.lesson02 import solutions
-from dtutils.impurity import entropy
-from dtutils.splits import gain_ratio, information_gain, weighted_entropy
+from dtutils.formulas.impurity import entropy
+from dtutils.formulas.splits import gain_ratio, information_gain, weighted_entropy
+from dtutils.tables.arrays import Array, ColumnLike
 
 Columns = dict[str, Array]
 

@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
-from dtutils.arrays import Array, ColumnLike
 from dtutils.course.lesson01.figures import PETS, draw_pets
-from dtutils.impurity import entropy
+from dtutils.formulas.impurity import entropy
+from dtutils.formulas.splits import weighted_entropy
 from dtutils.plots import style
-from dtutils.splits import weighted_entropy
+from dtutils.tables.arrays import Array, ColumnLike
 
 
 class Child(NamedTuple):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dtutils.arrays import ColumnLike
 from dtutils.course.lesson01.solutions import my_entropy as entropy
+from dtutils.tables.arrays import ColumnLike
 
 
 def my_weighted_entropy(left: ColumnLike, right: ColumnLike) -> float:

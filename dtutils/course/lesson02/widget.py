@@ -6,12 +6,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from dtutils.course.authoring import Choice, Toggle, Widget
-from dtutils.course.frames import empty_frame
 from dtutils.course.lesson02.figures import children_of, draw_areas, draw_ranking, frame_areas
+from dtutils.course.widgets.frames import empty_frame
 from dtutils.datasets import load_watermelon
-from dtutils.impurity import entropy
+from dtutils.formulas.impurity import entropy
+from dtutils.formulas.splits import gain_ratio, information_gain, weighted_entropy
 from dtutils.plots import style
-from dtutils.splits import gain_ratio, information_gain, weighted_entropy
 
 FEATURES = ("color", "root", "sound", "texture", "navel", "touch", "id")
 

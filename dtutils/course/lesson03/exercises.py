@@ -16,9 +16,9 @@ from dtutils.course.lesson02.exercises import GAIN_AS_A_VARIABLE
 from dtutils.course.lesson03 import solutions, wrong_answers
 from dtutils.course.lesson03.wrong_answers import build_that
 from dtutils.datasets import load_watermelon, load_weather
-from dtutils.impurity import entropy
-from dtutils.rankings import rank_features
-from dtutils.tree.estimators import DecisionTreeClassifier
+from dtutils.estimators.trees import DecisionTreeClassifier
+from dtutils.formulas.impurity import entropy
+from dtutils.formulas.rankings import rank_features
 
 ONE_IN_FIVE = entropy(["yes", "no", "no", "no", "no"])
 

@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from dtutils.course.authoring import Slider, Widget
-from dtutils.course.frames import empty_frame
+from dtutils.course.widgets.frames import empty_frame
 from dtutils.datasets import load_watermelon
+from dtutils.estimators.trees import DecisionTreeClassifier
 from dtutils.plots import style
 from dtutils.plots.fonts import LATIN
-from dtutils.tree.estimators import DecisionTreeClassifier
 from dtutils.tree.structure import Node
 
 Path = tuple[str, ...]  # the conditions that lead from the root to a node

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.arrays import Array, Floats
 from dtutils.course.authoring import (
     Case,
     ChoiceExercise,
@@ -19,8 +18,9 @@ from dtutils.course.authoring import (
 from dtutils.course.lesson02.exercises import GAIN_AS_A_VARIABLE
 from dtutils.course.lesson04 import solutions
 from dtutils.datasets import load_pets, load_watermelon
-from dtutils.rankings import best_threshold
-from dtutils.splits import information_gain
+from dtutils.formulas.rankings import best_threshold
+from dtutils.formulas.splits import information_gain
+from dtutils.tables.arrays import Array, Floats
 
 EARS = ["pointy", "oval", "floppy"]
 

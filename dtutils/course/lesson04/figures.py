@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from dtutils.arrays import Floats
-from dtutils.impurity import binary_entropy
+from dtutils.formulas.impurity import binary_entropy
 from dtutils.plots import plot_partition, style
+from dtutils.tables.arrays import Floats
 
 
 def gains_of_all_subsets(x: pd.Series, y: pd.Series) -> Floats:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dtutils.arrays import Array, Floats
 from dtutils.course.lesson02.solutions import my_gain as gain
+from dtutils.tables.arrays import Array, Floats
 
 
 def my_one_hot(x: Sequence[str], categories: Sequence[str]) -> list[list[int]]:

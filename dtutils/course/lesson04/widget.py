@@ -6,12 +6,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from dtutils.course.authoring import Choice, Slider, Widget
-from dtutils.course.frames import empty_frame
+from dtutils.course.widgets.frames import empty_frame
 from dtutils.datasets import load_watermelon
-from dtutils.impurity import entropy
+from dtutils.formulas.impurity import entropy
+from dtutils.formulas.rankings import best_threshold
+from dtutils.formulas.splits import information_gain
 from dtutils.plots import plot_threshold_gains, style
-from dtutils.rankings import best_threshold
-from dtutils.splits import information_gain
 
 HIGHEST = 0.8
 

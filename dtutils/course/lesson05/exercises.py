@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.arrays import Floats
 from dtutils.course.authoring import (
     Case,
     ChoiceExercise,
@@ -15,9 +14,10 @@ from dtutils.course.authoring import (
     Option,
 )
 from dtutils.course.lesson05 import solutions
-from dtutils.impurity import variance
-from dtutils.splits import variance_reduction
-from dtutils.tree.estimators import DecisionTreeRegressor
+from dtutils.estimators.trees import DecisionTreeRegressor
+from dtutils.formulas.impurity import variance
+from dtutils.formulas.splits import variance_reduction
+from dtutils.tables.arrays import Floats
 
 Stump = tuple[float, float, float]
 

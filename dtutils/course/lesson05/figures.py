@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dtutils.arrays import Floats
+from dtutils.formulas.splits import variance_reduction
 from dtutils.plots import plot_regression_steps, style
-from dtutils.splits import variance_reduction
+from dtutils.tables.arrays import Floats
 
 NOISE = 0.3
 

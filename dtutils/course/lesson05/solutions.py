@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.arrays import Floats
+from dtutils.tables.arrays import Floats
 
 
 def my_variance_reduction(x: Any, y: Floats) -> float:

@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from dtutils.course.authoring import Slider, Widget
-from dtutils.course.frames import empty_frame
 from dtutils.course.lesson05.figures import NOISE, noisy_wave, true_wave
+from dtutils.course.widgets.frames import empty_frame
+from dtutils.estimators.trees import DecisionTreeRegressor
 from dtutils.plots import style
-from dtutils.tree.estimators import DecisionTreeRegressor
 
 HIGHEST = 8
 OUTLIER_NEAR = 4.7  # the bottom of the wave

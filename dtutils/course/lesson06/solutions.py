@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dtutils.arrays import Ints
 from dtutils.course.lesson03.solutions import my_best_feature as best_feature
+from dtutils.tables.arrays import Ints
 
 
 def my_vote(votes: list[Any]) -> Any:

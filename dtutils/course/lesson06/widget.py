@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from dtutils.course.authoring import Choice, Slider, Widget
-from dtutils.course.frames import empty_frame
 from dtutils.course.lesson06.figures import hidden_xor
-from dtutils.ensemble.forest import RandomForestClassifier
+from dtutils.course.widgets.frames import empty_frame
+from dtutils.estimators.forests import RandomForestClassifier
 from dtutils.plots import style
 
 MOST_TREES = 50

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dtutils.arrays import Array, Floats
 from dtutils.course.authoring import (
     Case,
     ChoiceExercise,
@@ -16,6 +15,7 @@ from dtutils.course.authoring import (
 from dtutils.course.lesson07 import solutions
 from dtutils.course.lesson07.solutions import Stump
 from dtutils.ensemble.losses import sigmoid
+from dtutils.tables.arrays import Array, Floats
 
 RESIDUAL = NumberExercise(
     id="07/residual",

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dtutils.arrays import Floats, Ints
 from dtutils.course.lesson07.solutions import Stump, my_add_up
 from dtutils.ensemble.losses import LogisticLoss, sigmoid
 from dtutils.plots import style
+from dtutils.tables.arrays import Floats, Ints
 
 
 def rounds(x: Floats, y: Floats, stumps: Sequence[Stump]) -> None:

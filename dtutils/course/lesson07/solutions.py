@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dtutils.arrays import Array, Floats
 from dtutils.course.lesson05.solutions import my_stump as stump
+from dtutils.tables.arrays import Array, Floats
 
 Stump = tuple[float, float, float]
 

@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 from matplotlib.figure import Figure
 
-from dtutils.arrays import Floats
 from dtutils.course.authoring import Choice, Slider, Widget
-from dtutils.course.frames import empty_frame
-from dtutils.ensemble.boosting import GradientBoostingRegressor
+from dtutils.course.widgets.frames import empty_frame
+from dtutils.estimators.boosters import GradientBoostingRegressor
 from dtutils.plots import style
+from dtutils.tables.arrays import Floats
 
 ROUNDS, NOISE = 50, 0.4
 GRID = np.linspace(0, 6, 300)

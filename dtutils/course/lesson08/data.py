@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.datasets import load_digits
 
-from dtutils.arrays import Floats, Ints
+from dtutils.tables.arrays import Floats, Ints
 
 SIDE, CANVAS = 8, 12
 

@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from dtutils.arrays import Floats, Ints
 from dtutils.course.authoring import (
     Case,
     ChoiceExercise,
@@ -16,6 +15,7 @@ from dtutils.course.authoring import (
     contents,
 )
 from dtutils.course.lesson08 import solutions
+from dtutils.tables.arrays import Floats, Ints
 
 Pair = tuple[Floats, Floats]
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from dtutils.arrays import Floats, Ints
 from dtutils.course.lesson08.networks import Layers
 from dtutils.plots import style
+from dtutils.tables.arrays import Floats, Ints
 
 
 def scores(

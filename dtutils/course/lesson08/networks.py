@@ -12,7 +12,7 @@ from autograd import grad
 from autograd.tracer import getval
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dtutils.arrays import Array, Floats, Ints
+from dtutils.tables.arrays import Array, Floats, Ints
 
 Layer = tuple[Floats, Floats]
 Layers = dict[str, Layer]

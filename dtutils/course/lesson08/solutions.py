@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.arrays import Floats, Ints
+from dtutils.tables.arrays import Floats, Ints
 
 
 def my_scale(train: Floats, test: Floats) -> tuple[Floats, Floats]:

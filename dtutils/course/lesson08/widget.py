@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.figure import Figure
 from sklearn.neural_network import MLPClassifier
 
-from dtutils.arrays import Floats
 from dtutils.course.authoring import Slider, Widget
-from dtutils.course.frames import empty_frame
 from dtutils.course.lesson08.data import corner
+from dtutils.course.widgets.frames import empty_frame
+from dtutils.estimators.trees import DecisionTreeClassifier
 from dtutils.plots import style
-from dtutils.tree.estimators import DecisionTreeClassifier
+from dtutils.tables.arrays import Floats
 
 TRAINING_ROWS, TEST_ROWS = 200, 1000
 TICKS = np.linspace(-3, 3, 90)

@@ -1,0 +1,1 @@
+"""Exercises, and how a student's answer is checked."""

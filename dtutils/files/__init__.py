@@ -1,0 +1,1 @@
+"""Tables read from files, and models saved to them."""

@@ -1,0 +1,196 @@
+"""``save`` and ``load``: between a document and the disk."""
+
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dtutils.files.saving.models import ESTIMATORS, FORMAT, VERSION, read_model, write_model
+
+MAX_BYTES = 1_000_000_000
+MAX_NODES = 5_000_000  # at about 130 bytes each
+MAX_NESTING = 32  # a tree is flat arrays however deep it is, so real files nest about 5 deep
+
+
+def save(model: Any, path: str | os.PathLike[str]) -> None:
+    """Write a fitted tree, forest or booster to a JSON file.
+
+    The file holds no code: of your own criterion it keeps only the name. If saving fails, a file
+    already at ``path`` is left as it was.
+
+    Parameters
+    ----------
+    model : a fitted dtutils estimator
+    path : str or path
+        Its folder must exist.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> from dtutils import DecisionTreeClassifier
+    >>> model = DecisionTreeClassifier().fit([["pointy"], ["floppy"]], [True, False])
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save(model, pathlib.Path(folder, "model.json"))
+    ...     load(pathlib.Path(folder, "model.json")).predict([["pointy"]])
+    array([ True])
+    """
+    _check_is_ours(model)
+    n_nodes = sum(tree.n_nodes for tree in model._trees())
+    try:
+        if n_nodes > MAX_NODES:
+            raise ValueError(
+                f"it has {n_nodes:,} nodes, and the limit is {MAX_NODES:,}. Raise "
+                "min_samples_leaf, use fewer trees, or keep it with joblib.dump"
+            )
+        document = write_model(model)
+        read_model(document)  # never write what could not be loaded
+        _replace_file(Path(path).expanduser().resolve(), _as_json(document))
+    except ValueError as error:
+        raise ValueError(f"Cannot save this model: {str(error).rstrip('.')}.") from None
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """Read a model written by `save`. No code in the file is ever run.
+
+    Parameters
+    ----------
+    path : str or path
+
+    Returns
+    -------
+    estimator
+        Fitted, and predicting exactly as the saved one did.
+
+    Raises
+    ------
+    ValueError
+        If the file is incomplete, invalid, or from a newer release.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> from dtutils import DecisionTreeRegressor
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "model.json")
+    ...     save(DecisionTreeRegressor().fit([[1], [3]], [10, 20]), path)
+    ...     load(path).to_dict()
+    {'x0': {'<=2.0': 10.0, '>2.0': 20.0}}
+    """
+    path = Path(path).expanduser()
+    try:
+        document = _parse(path)
+    except ValueError as error:
+        raise ValueError(f"Cannot load {path.name}: {error}.") from None
+    try:
+        return read_model(document)
+    except ValueError as error:
+        raise ValueError(
+            f"Cannot load {path.name}, which is not a valid model: {str(error).rstrip('.')}. "
+            "Save the model again, and do not edit the file."
+        ) from None
+
+
+def _check_is_ours(model: Any) -> None:
+    if type(model) in ESTIMATORS.values():
+        return
+    if isinstance(model, str | os.PathLike):
+        mend = "The model comes first: save(model, path)."
+    elif hasattr(model, "refit") and hasattr(model, "cv"):
+        mend = "Save the search's winner: save(search.best_estimator_, path)."
+    elif hasattr(model, "steps"):
+        mend = (
+            "Our estimators take text and blanks as they are, so fit one without the Pipeline, or "
+            "save pipeline[-1] and repeat the earlier steps before predicting. joblib.dump keeps "
+            "a whole Pipeline, in a file that only those who trust you should open."
+        )
+    elif hasattr(model, "save_model"):
+        mend = "Use the model's own save_model(path)."
+    else:
+        mend = "For another library's model, or a subclass of ours, use joblib.dump."
+    kind = f"{type(model).__module__.partition('.')[0]}.{type(model).__name__}"
+    raise TypeError(f"save takes a fitted dtutils tree, forest or booster, not a {kind}. {mend}")
+
+
+def _as_json(document: dict[str, Any]) -> Iterator[str]:
+    """One line for each field and each tree, so that an editor can show the top of the file."""
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+    yield "{\n"
+    for key, value in document.items():
+        if key != "trees":
+            yield f'"{key}": {encode(value)},\n'
+    yield '"trees": ['
+    for number, tree in enumerate(document["trees"]):
+        yield f"{',' if number else ''}\n{encode(tree)}"
+    yield "\n]}\n"
+
+
+def _replace_file(path: Path, pieces: Iterator[str]) -> None:
+    """Write beside the file, then swap the two in one step."""
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"There is no folder {path.parent}. Make it, or save elsewhere.")
+    if path.exists() and not path.is_file():
+        raise ValueError(f"{path} is a folder or a device. Give a file name such as 'model.json'")
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("xb") as file:
+            for piece in pieces:
+                file.write(piece.encode("utf-8", errors="backslashreplace"))
+                _check_size(file.tell())
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _check_size(n_bytes: int) -> None:
+    if n_bytes > MAX_BYTES:
+        raise ValueError(f"the file is over the limit of {MAX_BYTES / 1e6:,g} MB")
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    if path.is_dir():
+        raise ValueError("it is a folder. Give the path of the model's file")
+    _check_size(path.stat().st_size)
+    data = path.read_bytes()
+    if data.startswith(b"\x80"):
+        raise ValueError("it is a pickle, which can run code. Ask for a file from dtutils.save")
+    if _nesting(data) > MAX_NESTING:
+        raise ValueError(f"it is not a saved model (it nests more than {MAX_NESTING} deep)")
+    try:
+        document = json.loads(data.decode("utf-8-sig"), parse_constant=_refuse_constant)
+    except ValueError as error:
+        raise ValueError(
+            f"it is incomplete, or not JSON ({error}). Copy it again, or save the model again"
+        ) from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise ValueError("it is JSON, but was not written by dtutils.save")
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise ValueError("its format version is missing or invalid. Save the model again")
+    if version > VERSION:
+        raise ValueError(
+            f"it has format version {version}, newer than this release's {VERSION}. Upgrade dtutils"
+        )
+    return document
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"JSON has no {name}")
+
+
+def _nesting(data: bytes) -> int:
+    """How deep the brackets go outside strings. The JSON parser would recurse that deep."""
+    unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    others = bytes(set(range(256)) - set(b'"[]{}'))
+    marks = np.frombuffer(unescaped.translate(None, others), dtype="S1")
+    brackets = marks[~np.logical_xor.accumulate(marks == b'"')]
+    steps = np.isin(brackets, [b"[", b"{"]).astype(np.int8) - np.isin(brackets, [b"]", b"}"])
+    return int(np.cumsum(steps, dtype=np.int32).max(initial=0))

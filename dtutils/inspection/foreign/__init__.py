@@ -1,0 +1,1 @@
+"""Other libraries' trees, read as our `Tree`."""

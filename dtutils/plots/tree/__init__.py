@@ -1,0 +1,1 @@
+"""Pictures of a tree. Start at `plot.py`."""
