@@ -11,82 +11,12 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from dtutils.course.lessons import lesson_module
+from dtutils.course.widgets.controls import Control, Panel
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Paint = Callable[..., bytes]  # from the controls' settings to a PNG file
-
-
-@dataclass(frozen=True)
-class Slider:
-    """A number between two ends; a whole number if `low`, `high` and `step` are."""
-
-    name: str
-    label: str
-    low: float
-    high: float
-    value: float
-    step: float = 1
-
-    @property
-    def extremes(self) -> Sequence[Any]:
-        return self.low, self.high
-
-    @property
-    def stops(self) -> Sequence[Any]:
-        steps = round((self.high - self.low) / self.step)
-        return [round(self.low + k * self.step, 10) for k in range(steps + 1)]
-
-    def build(self, ipywidgets: Any) -> Any:
-        numbers = {"min": self.low, "max": self.high, "step": self.step, "value": self.value}
-        if all(isinstance(number, int) for number in numbers.values()):
-            return ipywidgets.IntSlider(**numbers)
-        decimals = len(f"{self.step:g}".partition(".")[2])
-        return ipywidgets.FloatSlider(**numbers, readout_format=f".{decimals}f")
-
-
-@dataclass(frozen=True)
-class Choice:
-    """One of several values: a menu, or with `slider=True` a slider that stops at each."""
-
-    name: str
-    label: str
-    options: Sequence[Any]
-    value: Any
-    slider: bool = False
-
-    @property
-    def extremes(self) -> Sequence[Any]:
-        return (self.options[0], self.options[-1]) if self.slider else self.options
-
-    @property
-    def stops(self) -> Sequence[Any]:
-        return self.options
-
-    def build(self, ipywidgets: Any) -> Any:
-        kind = ipywidgets.SelectionSlider if self.slider else ipywidgets.Dropdown
-        return kind(options=[(str(option), option) for option in self.options], value=self.value)
-
-
-@dataclass(frozen=True)
-class Toggle:
-    """On or off."""
-
-    name: str
-    label: str
-    value: bool = False
-
-    @property
-    def extremes(self) -> Sequence[Any]:
-        return False, True
-
-    @property
-    def stops(self) -> Sequence[Any]:
-        return False, True
-
-    def build(self, ipywidgets: Any) -> Any:
-        return ipywidgets.Checkbox(value=self.value, indent=False)
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,7 +48,7 @@ class Widget:
     """
 
     draw: Callable[..., Any]
-    controls: Sequence[Slider | Choice | Toggle]
+    controls: Sequence[Control]
     caption: Callable[..., str] | None = None
     frame: Callable[..., Figure] | None = None
     frame_controls: Sequence[str] = ()
@@ -130,7 +60,11 @@ class Widget:
     def picture(self, **controls: Any) -> Picture:
         if unknown := sorted(set(controls) - set(self.defaults)):
             raise ValueError(f"No control is called {unknown[0]!r}. Use {list(self.defaults)}.")
-        return self._picture(self._painter, **self.defaults | controls)
+        settings = self.defaults | controls
+        for control in self.controls:
+            if control.name not in controls:
+                settings[control.name] = control.given(**settings).value
+        return self._picture(self._painter, **settings)
 
     def _picture(self, painter_for: Callable[..., Paint], /, **values: Any) -> Picture:
         paint = painter_for(*(values[name] for name in self.frame_controls))
@@ -158,7 +92,6 @@ class Widget:
     def build(self) -> Any:
         """The live controls, above an image that is redrawn in place."""
         ipywidgets = _import_ipywidgets()
-        inputs = {control.name: control.build(ipywidgets) for control in self.controls}
         image = ipywidgets.Image(format="png", layout={"max_width": "100%"})
         caption = ipywidgets.HTML()
         # Each live widget has frames of its own, all painted now so that no move waits for one.
@@ -169,22 +102,16 @@ class Widget:
         # Students slide back and forth, so pictures are remembered.
         picture_of = lru_cache(maxsize=256)(partial(self._picture, painter_for))
 
-        def redraw(change: Any = None) -> None:
+        def redraw(**settings: Any) -> None:
             try:
-                picture = picture_of(**{name: item.value for name, item in inputs.items()})
+                picture = picture_of(**settings)
             except Exception as error:
                 # JupyterLab sends a callback's traceback to a log that students never open.
                 caption.value = _as_html(f"These settings could not be drawn: {error}")
                 raise
             image.value, caption.value = picture.png, _as_html(picture.caption)
 
-        for control in self.controls:
-            item = inputs[control.name]
-            item.description = control.label
-            item.style.description_width = "initial"
-            item.layout = {"width": "360px", "margin": "2px 24px 2px 0"}
-            item.observe(redraw, names="value")
-        redraw()
+        inputs = Panel(self.controls, ipywidgets, redraw).inputs
         panel = ipywidgets.Box(list(inputs.values()), layout={"flex_flow": "row wrap"})
         return ipywidgets.VBox([panel, image, caption], layout={"align_items": "flex-start"})
 
