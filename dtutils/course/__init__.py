@@ -4,7 +4,8 @@ Each lesson has a package, `lesson01` to `lesson08`, found by its number. It hol
 `exercises.py`, `solutions.py`, `widget.py` and `figures.py`.
 """
 
-from dtutils.course.catalogue import exercise, exercises, progress, yours_or_ours
+from dtutils.course.catalogue import exercise, exercises, progress
+from dtutils.course.ladder import yours_or_ours
 from dtutils.course.source import show_source
 from dtutils.course.widgets.widget import widget, widget_picture
 

@@ -1,11 +1,11 @@
 """Look exercises up, and report a student's progress on them."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from dtutils.course.checking.cards import BLUE, GREEN, GREY, ORANGE, Card
-from dtutils.course.checking.exercise_base import HEADINGS, LATEST, Exercise
+from dtutils.course.checking.cards import BLUE, GREEN, Card
+from dtutils.course.checking.exercise_base import HEADINGS, Exercise
+from dtutils.course.folder import results
 from dtutils.course.lessons import lesson_module, lessons_with
 
 
@@ -62,48 +62,12 @@ def _find(id: str) -> Exercise:
     raise ValueError(f"There is no exercise {id!r}. Choose from {known}.")
 
 
-def yours_or_ours(id: str, function: Any = None) -> Callable[..., Any]:
-    """Give back your function if it passes its exercise, and the course's solution if not.
-
-    Later exercises build on earlier ones. This lets you skip one and still do the next.
-    In a notebook it says which of the two you have, and why. It does not change your progress.
-
-    Parameters
-    ----------
-    id : str
-        A code exercise, such as "01/entropy".
-    function : callable, optional
-        Your answer to it.
-
-    Examples
-    --------
-    >>> def my_entropy(labels): ...
-    >>> entropy = yours_or_ours("01/entropy", my_entropy)
-    >>> float(entropy(["cat", "dog"]))
-    1.0
-    """
-    rung = _find(id)
-    if not callable(rung.correct_answer):
-        raise ValueError(f"The answer to {id!r} is not a function, so nothing can build on it.")
-    name, result = rung.correct_answer.__name__, rung.verdict(function)
-    if result.passed:
-        Card("", f"Building on your own `{name}`.", colour=GREEN).show()
-        return function
-    stand_in = "so the course's version stands in."
-    if result.status == "not attempted":
-        Card("", f"Your `{name}` is not written yet, {stand_in}", colour=GREY).show()
-    else:
-        # An answer pasted from another lesson has no check beside it, so say here what went wrong.
-        prose = f"Your `{name}` does not pass {id} yet, {stand_in} {result.prose}"
-        Card("", prose, result.verbatim, colour=ORANGE).show()
-    return rung.correct_answer
-
-
 class Progress(Card):
     """A table of exercises, with the counts `passed` and `total`."""
 
     def __init__(self, listed: list[Exercise]) -> None:
-        self.statuses = {ex.id: LATEST.get(ex.id, "not attempted") for ex in listed}
+        known = results.statuses()
+        self.statuses: dict[str, Any] = {ex.id: known.get(ex.id, "not attempted") for ex in listed}
         self.passed = sum(status == "passed" for status in self.statuses.values())
         self.total = len(listed)
         rows = [f"{HEADINGS[self.statuses[ex.id]][0]}: {ex.title} (`{ex.id}`)" for ex in listed]
@@ -117,7 +81,10 @@ class Progress(Card):
 
 
 def progress(lesson: int | str | None = None) -> Progress:
-    """Show how the latest check of each exercise went, since the kernel was started.
+    """Show how the latest check of each exercise went.
+
+    In your own folder (see `dtutils lab`) that is kept from day to day. Elsewhere it counts the
+    checks since Python was started.
 
     Parameters
     ----------

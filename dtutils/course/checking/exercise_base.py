@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from dtutils.course.checking.cards import GREEN, GREY, ORANGE, Card, tidy
+from dtutils.course.folder import results
 
 Status = Literal["passed", "failed", "not attempted"]
 
@@ -13,8 +14,6 @@ HEADINGS: dict[Status, tuple[str, str]] = {
     "failed": ("✗ Not yet", ORANGE),
     "not attempted": ("○ Not attempted yet", GREY),
 }
-
-LATEST: dict[str, Status] = {}  # each exercise's last check since the kernel started
 
 
 @dataclass(frozen=True)
@@ -71,9 +70,9 @@ class Exercise:
 
     def check(self, answer: Any = ...) -> Result:
         """Judge an answer, show the verdict and note it for `progress`. It never raises."""
-        result = self.verdict(answer)
-        LATEST[self.id] = result.status
-        return result.show()
+        result = self.verdict(answer).show()
+        results.record(self.id, result.status, answer)
+        return result
 
     def verdict(self, answer: Any) -> Result:
         """Judge an answer without showing or noting anything."""

@@ -1,0 +1,80 @@
+"""Remember how each check went: in the kernel and, for a student, in their folder."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from dtutils.course.checking.cards import ORANGE, Card
+from dtutils.course.folder import carrying
+from dtutils.course.folder.location import current_folder, open_notebook
+
+LATEST: dict[str, str] = {}  # each exercise's last check since the kernel started
+PASSED: dict[str, Callable[..., Any]] = {}  # and the last function that passed it
+
+
+def record(id: str, status: str, answer: Any = None) -> None:
+    """Note the result of a check. If it cannot be saved, say so on a card; never raise."""
+    LATEST[id] = status
+    is_rung = status == "passed" and callable(answer)
+    if is_rung:
+        PASSED[id] = answer
+        carrying.note_rung(id, answer)
+    # Running a lesson's empty stubs is not an attempt, and must not wipe out an earlier one.
+    if status == "not attempted" or (folder := current_folder()) is None:
+        return
+    try:
+        _save(folder, id, status, _packed(id, answer) if is_rung else None)
+    except (OSError, ValueError) as error:
+        _warn("This result could not be saved in your folder.", error)
+
+
+def statuses() -> dict[str, str]:
+    """How each exercise stands."""
+    return LATEST | {id: result["status"] for id, result in _saved("results").items()}
+
+
+def saved_functions() -> dict[str, Any]:
+    """By exercise, the last function that passed it, as `carrying.pack` stores one."""
+    return _saved("functions")
+
+
+def _saved(part: str) -> dict[str, Any]:
+    if (folder := current_folder()) is None:
+        return {}
+    from dtutils.course.folder.progress_file import saved_progress  # needs the `course` extra
+
+    try:
+        with saved_progress(folder, _warn) as progress:
+            return progress[part]
+    except (OSError, ValueError) as error:
+        _warn("Your saved progress could not be read.", error)
+        return {}
+
+
+def _save(folder: Path, id: str, status: str, function: dict[str, Any] | None) -> None:
+    from dtutils.course.folder.progress_file import saved_progress
+
+    notebook = open_notebook()
+    is_inside = notebook is not None and notebook.is_relative_to(folder)
+    with saved_progress(folder, _warn) as progress:
+        progress["results"].pop(id, None)  # so that the latest stands last
+        progress["results"][id] = {
+            "status": status,
+            "time": datetime.now().astimezone().isoformat(timespec="seconds"),
+            "notebook": notebook.relative_to(folder).as_posix() if notebook and is_inside else "",
+        }
+        if function is not None:
+            progress["functions"][id] = function
+
+
+def _packed(id: str, function: Callable[..., Any]) -> dict[str, Any] | None:
+    try:
+        return carrying.pack(id, function)
+    except ValueError as error:
+        _warn("Your answer counts, but other notebooks cannot build on this version of it.", error)
+        return None
+
+
+def _warn(prose: str, error: Exception | None = None) -> None:
+    Card("", prose, "" if error is None else str(error), colour=ORANGE).show()
