@@ -10,7 +10,7 @@ PY := "$(VENV)/bin/python"
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 INSTALL := $(PY) -m pip install --constraint constraints.txt --editable
 
-.PHONY: help setup lab test refresh lint test-browser test-wheel bench
+.PHONY: help setup lab test refresh lint test-browser test-wheel test-embeddings bench
 
 help:
 	@echo "make lab           set everything up and open the lessons in JupyterLab"
@@ -20,6 +20,7 @@ help:
 	@echo "make lint          check style and types"
 	@echo "make test-browser  run the lessons in JupyterLab, in Chromium"
 	@echo "make test-wheel    install the package in a clean environment and try it"
+	@echo "make test-embeddings  check lesson 8's embeddings against the model (90 MB download)"
 	@echo "make bench         measure dtutils beside other libraries"
 
 setup: $(VENV)/.compiled
@@ -40,6 +41,10 @@ $(VENV)/.compiled: $(VENV)/.installed $(wildcard dtutils/compiled/kernels/*.py)
 
 $(VENV)/.bench: $(VENV)/.installed
 	$(INSTALL) ".[course,dev,bench]"
+	@touch $@
+
+$(VENV)/.embeddings: $(VENV)/.installed
+	$(INSTALL) ".[course,dev,embeddings]"
 	@touch $@
 
 # --allow-root: in a container, root is often the only user.
@@ -63,6 +68,9 @@ test-browser: setup
 
 test-wheel: $(VENV)/.installed
 	$(PY) -m pytest tests/test_packaging.py
+
+test-embeddings: $(VENV)/.embeddings
+	$(PY) -m tools.banking check
 
 bench: setup $(VENV)/.bench
 	$(PY) -m benchmarks $(ARGS)

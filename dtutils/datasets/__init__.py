@@ -3,7 +3,7 @@
 Sources, licences and changes are in ``data/SOURCES.md``, beside the files.
 """
 
-from dtutils.datasets.real import load_adult, load_bike_sharing, load_penguins
+from dtutils.datasets.real import load_adult, load_banking, load_bike_sharing, load_penguins
 from dtutils.datasets.small import (
     load_adaboost_example,
     load_boosting_example,
@@ -17,6 +17,7 @@ from dtutils.datasets.small import (
 __all__ = [
     "load_adaboost_example",
     "load_adult",
+    "load_banking",
     "load_bike_sharing",
     "load_boosting_example",
     "load_hobbies",

@@ -6,11 +6,12 @@ from typing import Any
 import pandas as pd
 
 Dataset = tuple[pd.DataFrame, pd.Series]
+DATA = files("dtutils.datasets") / "data"
 
 
 def read_bundled(name: str, **options: Any) -> pd.DataFrame:
     """Read one file of ``data/``; the options go to ``pandas.read_csv``."""
-    with as_file(files("dtutils.datasets") / "data" / name) as path:
+    with as_file(DATA / name) as path:
         return pd.read_csv(path, encoding="utf-8", **options)
 
 

@@ -1,6 +1,11 @@
 """Real tables, with the blanks and quirks they came with."""
 
-from dtutils.datasets.bundled import Dataset, read_bundled, separate_target
+import numpy as np
+import pandas as pd
+
+from dtutils.datasets.bundled import DATA, Dataset, read_bundled, separate_target
+
+EMBEDDING_SCALE = 10_000  # embeddings are stored as whole numbers, in 16 bits
 
 
 def load_penguins() -> Dataset:
@@ -68,3 +73,30 @@ def load_bike_sharing() -> Dataset:
     """
     table = read_bundled("bike_sharing.csv.gz", index_col="date", parse_dates=["date"])
     return separate_target(table, "count")
+
+
+def load_banking() -> Dataset:
+    """1,042 messages to a bank, of six kinds, each with its embedding by a pretrained network.
+
+    The messages are from Banking77, by Casanueva, Temčinas, Gerz, Henderson and Vulić (2020);
+    CC BY 4.0. The network is sentence-transformers' all-MiniLM-L6-v2.
+
+    Returns
+    -------
+    X : DataFrame
+        The message, ``text``, then the 384 numbers of its embedding, ``e0`` to ``e383``.
+    y : Series
+        What the customer wants: the ``intent``.
+
+    Examples
+    --------
+    >>> X, y = load_banking()
+    >>> X.loc[0, "text"], y[0]
+    ('I am still waiting on my card?', 'card_arrival')
+    >>> X.drop(columns="text").shape
+    (1042, 384)
+    """
+    messages, intents = separate_target(read_bundled("banking.csv"), "intent")
+    with (DATA / "banking_embeddings.npy").open("rb") as file:
+        embeddings = pd.DataFrame(np.load(file) / EMBEDDING_SCALE).add_prefix("e")
+    return messages.join(embeddings), intents

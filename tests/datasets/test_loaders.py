@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
@@ -82,6 +83,25 @@ def test_real_tables_have_their_published_totals():
     assert X.index.year.unique().tolist() == [2011, 2012]
 
 
+def test_each_bank_message_comes_once_with_an_embedding_of_length_1():
+    X, y = datasets.load_banking()
+    assert X["text"].str.lower().is_unique
+    assert y.nunique() == 6
+    assert np.linalg.norm(X.drop(columns="text"), axis=1) == pytest.approx(1, abs=2e-4)
+
+
+def test_embeddings_lie_beside_their_own_messages():
+    X, y = datasets.load_banking()
+    embeddings = X.drop(columns="text").to_numpy()
+    similarity = embeddings @ embeddings.T - 2 * np.eye(len(y))
+    assert np.mean(y.to_numpy()[similarity.argmax(axis=1)] == y) > 0.95
+    # Within one intent, too: the messages that say "PIN" are the nearest to one another.
+    rows = (y == "pin_blocked").to_numpy()
+    says_pin = X["text"][rows].str.contains(r"\bpin\b", case=False).to_numpy()
+    nearest = similarity[rows][:, rows].argmax(axis=1)
+    assert says_pin[nearest][~says_pin].mean() < 0.6 < says_pin[nearest][says_pin].mean()
+
+
 def test_basketball_explains_all_but_one_hobbyist():
     X, y = datasets.load_hobbies()
     assert (X["hobbies"].str.contains("basketball") != (y == "yes")).sum() == 1
@@ -106,6 +126,6 @@ def test_unknown_choices_are_refused(load, option):
 def test_every_bundled_file_has_a_recorded_source():
     folder = Path(datasets.__file__).parent / "data"
     sources = (folder / "SOURCES.md").read_text(encoding="utf-8")
-    names = [path.name for path in folder.glob("*.csv*")]
+    names = [path.name for path in folder.iterdir() if path.name != "SOURCES.md"]
     assert names
     assert [name for name in names if f"`{name}`" not in sources] == []
