@@ -3,10 +3,17 @@
 import numpy as np
 
 import dtutils
-from dtutils.compiled.grower import CELLS_FOR_A_THREAD
+
+
+def use_every_kernel() -> None:
+    X = np.arange(150_000).reshape(-1, 3) % 100  # enough for a second thread to help
+    y = X[:, 0] + X[:, 1] % 2 > 50
+    settings = {"categorical_features": [1], "engine": "compiled"}
+    dtutils.RandomForestClassifier(2, bootstrap=False, max_features=None, **settings).fit(
+        X, y
+    ).predict(X)
+    dtutils.GradientBoostingClassifier(2, n_jobs=2, **settings).fit(X, y).predict(X)
+
 
 if __name__ == "__main__":
-    X = np.arange(2 * CELLS_FOR_A_THREAD).reshape(-1, 2) % 100  # enough to call on every kernel
-    y = X[:, 0] > 50
-    dtutils.RandomForestClassifier(2, bootstrap=False, engine="compiled").fit(X, y).predict(X)
-    dtutils.GradientBoostingClassifier(2, n_jobs=2, engine="compiled").fit(X, y).predict(X)
+    use_every_kernel()

@@ -16,6 +16,7 @@ _CRITERIA = {
     "entropy": bundles.ENTROPY,
     "gini": bundles.GINI,
     "gain_ratio": bundles.GAIN_RATIO,
+    "error": bundles.ERROR,
     "squared_error": bundles.SQUARED_ERROR,
     BOOSTING: bundles.NEWTON_STEP,
 }
@@ -89,6 +90,7 @@ def limits(problem: Problem) -> bundles.Limits:
         _NO_LIMIT if rules.max_depth is None else min(int(rules.max_depth), _NO_LIMIT),
         min(max(rules.min_samples_split, 2), _NO_LIMIT),
         -np.inf if rules.min_gain is None else float(rules.min_gain),
+        float(problem.min_weighted_gain),
         rules.max_features or _NO_LIMIT,
         float(getattr(problem.criterion, "learning_rate", 1)),
         float(getattr(problem.criterion, "resolution", 0)),

@@ -8,8 +8,8 @@ import numpy as np
 
 from dtutils.ensemble.losses import Loss
 from dtutils.estimators.engine import Grower, sum_values
+from dtutils.formulas.rounding import TOLERANCE
 from dtutils.tables.arrays import Array, Floats, Ints
-from dtutils.tree.constants import TOLERANCE
 from dtutils.tree.criteria import NewtonStep
 from dtutils.tree.draws import draw_subset, generator
 from dtutils.tree.problem import Problem, Rules

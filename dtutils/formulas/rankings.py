@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from dtutils.formulas.rounding import TOLERANCE
 from dtutils.formulas.thresholds import midpoints
 from dtutils.tables import (
     Column,
@@ -16,7 +17,6 @@ from dtutils.tables import (
     read_weights,
 )
 from dtutils.tables.arrays import ColumnLike, Floats, TableLike
-from dtutils.tree.constants import TOLERANCE
 from dtutils.tree.criteria import CLASS_CRITERIA, Criterion, SquaredError
 from dtutils.tree.problem import Problem, Rules
 from dtutils.tree.splitter import Splitter

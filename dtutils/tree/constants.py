@@ -1,11 +1,6 @@
-"""The codes and tolerances on which both growers must agree."""
+"""The codes on which both growers must agree."""
 
 from enum import IntEnum
-
-# Two numbers this close, relative to their scale, differ by rounding alone and so are a tie.
-TOLERANCE = 1e-9
-SHARE_NOISE = 1e-13  # rounding in an impurity of class shares, however pure the node
-COST_NOISE = 1e-12  # rounding in a difference of two boosting costs, relative to them
 
 # An ensemble groups at most this many categories: a longer list mostly memorises noise.
 MOST_IN_A_GROUP = 32
@@ -27,3 +22,4 @@ class Stop(IntEnum):
     SLIVER = 7
     PRUNED = 8
     UNKNOWN = 9
+    MAX_LEAF_NODES = 10

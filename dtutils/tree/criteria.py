@@ -14,8 +14,8 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from dtutils.formulas.impurity import x_log_x
+from dtutils.formulas.rounding import COST_NOISE, SHARE_NOISE, TOLERANCE
 from dtutils.tables.arrays import Array, Floats, Ints
-from dtutils.tree.constants import COST_NOISE, SHARE_NOISE, TOLERANCE
 from dtutils.tree.structure import BOOSTING, likeliest
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from dtutils.formulas.rounding import TOLERANCE
 from dtutils.tables import Column
 from dtutils.tables.arrays import Floats
 from dtutils.tree.builder import TreeBuilder
-from dtutils.tree.constants import TOLERANCE
 from dtutils.tree.criteria import Summary
 from dtutils.tree.draws import child_seed
 from dtutils.tree.problem import Problem, Rules

@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from dtutils.formulas.rounding import TOLERANCE
 from dtutils.tables.arrays import Floats, Ints
-from dtutils.tree.constants import LEAF, TOLERANCE
+from dtutils.tree.constants import LEAF
 from dtutils.tree.routing import STAYS, predict_values, visits
 from dtutils.tree.structure import Tree
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dtutils.formulas.rounding import TOLERANCE
 from dtutils.tables.arrays import Floats, Ints, Mask
-from dtutils.tree.constants import MOST_IN_A_GROUP, TOLERANCE
+from dtutils.tree.constants import MOST_IN_A_GROUP
 from dtutils.tree.criteria import Summary
 from dtutils.tree.problem import Rules
 from dtutils.tree.routing import choose_branches

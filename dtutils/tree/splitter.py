@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dtutils.formulas.rounding import TOLERANCE
 from dtutils.tables import Column
 from dtutils.tables.arrays import Floats, Ints
-from dtutils.tree.constants import TOLERANCE
 from dtutils.tree.criteria import OwnImpurity, SquaredError, Summary
 from dtutils.tree.draws import draw_feature
 from dtutils.tree.problem import Problem

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from dtutils.formulas.rounding import TOLERANCE
 from dtutils.formulas.thresholds import shorten
 from dtutils.tables import Column, plain
 from dtutils.tables.arrays import Array, Floats, Ints, Mask
 from dtutils.tree.conditions import Condition, Operator
-from dtutils.tree.constants import EVERY_BRANCH, LEAF, TOLERANCE, Stop
+from dtutils.tree.constants import EVERY_BRANCH, LEAF, Stop
 
 BOOSTING = "boosting"  # the `criterion` of a booster's tree
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from dtutils.tables.arrays import Floats, Ints, Mask
 
 # Criteria go by number: a function as an argument would defeat numba's cache.
-ENTROPY, GINI, GAIN_RATIO, SQUARED_ERROR, NEWTON_STEP = range(5)
+ENTROPY, GINI, GAIN_RATIO, ERROR, SQUARED_ERROR, NEWTON_STEP = range(6)
 
 BLANK = 0  # in `Table.codes`
 BLANK_BIN = 255  # in `Histograms.bins`
@@ -76,6 +76,7 @@ class Limits(NamedTuple):
     max_depth: int
     min_samples_split: int
     min_gain: float
+    min_weighted_gain: float
     max_features: int
     learning_rate: float
     resolution: float

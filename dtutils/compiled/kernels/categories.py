@@ -19,8 +19,9 @@ from dtutils.compiled.kernels.instructions import add_pair
 from dtutils.compiled.kernels.jit import inlined, kernel, signed
 from dtutils.compiled.kernels.scoring import no_cut, score_and_gain
 from dtutils.compiled.kernels.summaries import clear
+from dtutils.formulas.rounding import TOLERANCE
 from dtutils.tables.arrays import Ints
-from dtutils.tree.constants import MOST_IN_A_GROUP, TOLERANCE
+from dtutils.tree.constants import MOST_IN_A_GROUP
 
 # The routes by which categories are moved to the left side, in the order that wins ties.
 ONE_ALONE, FROM_LOWEST, FROM_HIGHEST, ALL_KNOWN = range(4)

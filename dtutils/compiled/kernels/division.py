@@ -15,8 +15,8 @@ from dtutils.compiled.kernels.bundles import (
 )
 from dtutils.compiled.kernels.categories import PRESENT, choose_sides
 from dtutils.compiled.kernels.jit import inlined, kernel, pasted, signed
+from dtutils.formulas.rounding import TOLERANCE
 from dtutils.tables.arrays import Floats, Ints
-from dtutils.tree.constants import TOLERANCE
 
 
 @pasted

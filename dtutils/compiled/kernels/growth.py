@@ -83,7 +83,7 @@ def grow(
             gain = 0.0 if abs(cut.gain) <= node.noise else cut.gain
             if cut.score == -math.inf:
                 stop = Stop.NO_QUESTION
-            elif gain <= limits.min_gain + node.noise:
+            elif _gains_too_little(gain, node, limits):
                 stop = Stop.MIN_GAIN
             else:
                 nodes.feature[number], nodes.gain[number] = feature, gain
@@ -104,6 +104,14 @@ def _reason_to_stop(node: Node, depth: int, limits: Limits) -> Stop:
     if node.stop - node.start < limits.min_samples_split:
         return Stop.MIN_SAMPLES_SPLIT
     return Stop.NOT_A_LEAF
+
+
+@inlined
+def _gains_too_little(gain: float, node: Node, limits: Limits) -> bool:
+    return (
+        gain <= limits.min_gain + node.noise
+        or (gain + node.noise) * node.weight < limits.min_weighted_gain
+    )
 
 
 @pasted

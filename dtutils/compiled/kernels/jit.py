@@ -14,7 +14,10 @@ import numba
 import numpy as np
 from numba.core import event
 from numba.core.compiler import Compiler
+from numba.core.errors import NumbaError
 from numba.extending import register_jitable
+
+from dtutils.tables import warn
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -40,6 +43,7 @@ _OPTIONS |= {"no_cfunc_wrapper": True, "pipeline_class": _Compiler}
 _PACKAGE = Path(__file__).parents[2]
 _SOURCES = [
     *sorted(_PACKAGE.glob("compiled/kernels/*.py")),
+    _PACKAGE / "formulas/rounding.py",
     _PACKAGE / "tree/draws.py",
     _PACKAGE / "tree/constants.py",
 ]
@@ -81,8 +85,31 @@ def entry_point(function: Function) -> Function:
     if compiled is not function:  # it is, with NUMBA_DISABLE_JIT=1
         with contextlib.suppress(RuntimeError):  # nowhere to write: compile in each process
             compiled.enable_caching()
-        compiled.compile = partial(_compile_unhindered, compiled.compile)
+        unhindered = partial(_compile_unhindered, compiled.compile)
+        compiled.compile = partial(_compile_despite_cache, compiled, unhindered)
     return compiled
+
+
+def _compile_despite_cache(compiled: Any, compile_for: Callable[[Any], Any], signature: Any) -> Any:
+    """A damaged cache or a full disk costs a wait, never the fit."""
+    for _ in ("reading", "writing"):  # each can fail once; after that the code is in memory
+        try:
+            return compile_for(signature)
+        except NumbaError:
+            raise
+        except Exception as error:  # a damaged pickle can raise anything
+            folder = compiled.stats.cache_path
+            if folder is None:
+                raise
+            warn(
+                f"The fast engine's cache in {folder} could not be used ({error!r}), so it is "
+                "compiled afresh. If this happens again, free some space there, or set "
+                "NUMBA_CACHE_DIR to another folder.",
+                RuntimeWarning,
+            )
+            for path in Path(folder).glob(f"*.{compiled.py_func.__qualname__}-*"):
+                path.unlink(missing_ok=True)
+    return compile_for(signature)
 
 
 def _compile_unhindered(compile_for: Callable[[Any], Any], signature: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The criteria of `tree/criteria.py`, one candidate at a time."""
+"""The criteria of `formulas/criteria.py`, one candidate at a time."""
 
 import math
 
@@ -6,6 +6,7 @@ from numpy import uint64 as unsigned  # an index that numba need not check for b
 
 from dtutils.compiled.kernels.bundles import (
     BLANKS,
+    ERROR,
     GAIN_RATIO,
     GINI,
     LEFT,
@@ -34,10 +35,12 @@ def x_log_x(scoring: Scoring, x: float) -> float:
 @inlined
 def pair_cost(scoring: Scoring, weight: float, total: float) -> float:
     """The cost of a group that a pair of sums describes."""
-    if scoring.criterion >= SQUARED_ERROR:
+    if scoring.n_classes == 0:
         return -total * total / (weight + scoring.reg_lambda)
     if scoring.criterion == GINI:
         return 2 * total * (weight - total) / weight
+    if scoring.criterion == ERROR:
+        return min(total, weight - total)
     return x_log_x(scoring, weight) - x_log_x(scoring, total) - x_log_x(scoring, weight - total)
 
 
@@ -51,11 +54,15 @@ def class_costs(scoring: Scoring, left: float, right: float, blanks_left: bool) 
         if scoring.criterion == GINI:
             left_sum += in_left * in_left
             right_sum += in_right * in_right
+        elif scoring.criterion == ERROR:
+            left_sum, right_sum = max(left_sum, in_left), max(right_sum, in_right)
         else:
             left_sum += x_log_x(scoring, in_left)
             right_sum += x_log_x(scoring, in_right)
     if scoring.criterion == GINI:
         return left - left_sum / left + right - right_sum / right
+    if scoring.criterion == ERROR:
+        return left - left_sum + right - right_sum
     return x_log_x(scoring, left) - left_sum + x_log_x(scoring, right) - right_sum
 
 
@@ -93,6 +100,8 @@ def bar_to_clear(scoring: Scoring, node: Node, score: float) -> float:
     """
     score -= node.noise
     if scoring.n_classes > 2 or scoring.criterion == GAIN_RATIO or score <= 0:
+        return -1.0
+    if scoring.criterion == ERROR:
         return -1.0
     if scoring.criterion == NEWTON_STEP:
         return (score - node.total * node.total / node.weight - node.cost) / node.weight

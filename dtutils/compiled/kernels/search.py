@@ -24,8 +24,8 @@ from dtutils.compiled.kernels.jit import inlined, pasted, share
 from dtutils.compiled.kernels.scoring import no_cut
 from dtutils.compiled.kernels.shortlist import pick_favourite
 from dtutils.compiled.kernels.sorted_finder import scan_sorted
+from dtutils.formulas.rounding import TOLERANCE
 from dtutils.tables.arrays import Ints
-from dtutils.tree.constants import TOLERANCE
 from dtutils.tree.draws import child_seed, draw_feature, mix
 
 for shared_function in (mix, child_seed, draw_feature):

@@ -1,6 +1,7 @@
 """Add up a node's rows, and write to `value` what it would predict as a leaf."""
 
 from dtutils.compiled.kernels.bundles import (
+    ERROR,
     GINI,
     SQUARED_ERROR,
     TOTAL,
@@ -12,8 +13,8 @@ from dtutils.compiled.kernels.bundles import (
 )
 from dtutils.compiled.kernels.jit import inlined
 from dtutils.compiled.kernels.scoring import pair_cost, x_log_x
+from dtutils.formulas.rounding import COST_NOISE, SHARE_NOISE, TOLERANCE
 from dtutils.tables.arrays import Floats, Ints
-from dtutils.tree.constants import COST_NOISE, SHARE_NOISE, TOLERANCE
 
 Sums = tuple[float, float, float, float, bool]  # weight, total, cost, impurity, is_pure
 
@@ -81,12 +82,15 @@ def _add_classes(rows: Ints, targets: Targets, scoring: Scoring, value: Floats) 
             weight += targets.pairs[row, 0]
             counts[targets.labels[row]] += targets.pairs[row, 0]
 
-    is_gini, n_present = scoring.criterion == GINI, 0
+    is_gini, n_present, largest = scoring.criterion == GINI, 0, 0.0
     cost = weight if is_gini else x_log_x(scoring, weight)
     for k in range(scoring.n_classes):
         value[k] = counts[k] / weight
         n_present += value[k] > 0
         cost -= counts[k] * value[k] if is_gini else x_log_x(scoring, counts[k])
+        largest = max(largest, counts[k])
+    if scoring.criterion == ERROR:
+        cost = weight - largest
     impurity = 0.0 if n_present == 1 else max(cost / weight, 0.0)
     return weight, counts[scoring.n_classes - 1], cost, impurity, n_present == 1
 
