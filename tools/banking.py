@@ -14,9 +14,9 @@ from huggingface_hub import hf_hub_download
 from onnxruntime import InferenceSession
 from tokenizers import Tokenizer, Truncation
 
-from dtutils.arrays import Floats
 from dtutils.datasets import load_banking
 from dtutils.datasets.real import EMBEDDING_SCALE
+from dtutils.tables.arrays import Floats
 
 DATA = Path(__file__).resolve().parents[1] / "dtutils" / "datasets" / "data"
 MODEL = "Xenova/all-MiniLM-L6-v2"
