@@ -5,10 +5,11 @@ from pathlib import Path
 
 import nbformat
 
-from tools.refresh import NOTEBOOKS, figures
+from tools.notebooks import FOLDER
+from tools.refresh import figures
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "penguins.png"
-LESSON, CELL_ID = NOTEBOOKS / "01_entropy.ipynb", "penguin-tree"
+LESSON, CELL_ID = FOLDER / "01_entropy.ipynb", "penguin-tree"
 
 
 def lessons_picture() -> bytes:

@@ -14,9 +14,9 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from tools.kernel import CELL_TIMEOUT_SECONDS, kernel_manager, prepare_environment
+from tools.notebooks import NOTEBOOKS
 from tools.outputs import WIDGET_VIEW, is_exempt, run_problems, tidy, value_difference
 
-NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -116,7 +116,7 @@ def figures(outputs: list[NotebookNode]) -> list[NotebookNode]:
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.refresh", description=__doc__)
     parser.add_argument("notebooks", nargs="*", type=Path, help="default: all in notebooks/")
-    paths = parser.parse_args(arguments).notebooks or sorted(NOTEBOOKS.glob("*.ipynb"))
+    paths = parser.parse_args(arguments).notebooks or NOTEBOOKS
     if missing := [str(path) for path in paths if not path.is_file()]:
         parser.error(f"no such notebook: {', '.join(missing)}")
 

@@ -8,9 +8,9 @@ import pytest
 
 from dtutils import course
 from dtutils.course.authoring import CodeExercise
+from tools.notebooks import FOLDER, LESSONS
 
 ROOT = Path(__file__).parents[2]
-LESSONS = sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 EXERCISE_ID = re.compile(r"`(\d\d/\w+)`")
@@ -31,7 +31,7 @@ def prose(path):
 
 
 def test_the_objectives_list_every_exercise_once_under_its_lesson_and_kind():
-    rows = re.findall(r"^\| (\d) \|.*\|(.*)\|(.*)\|$", section("Objectives and exercises"), re.M)
+    rows = re.findall(r"^\| (\d+) \|.*\|(.*)\|(.*)\|$", section("Objectives and exercises"), re.M)
     listed = [
         (id, int(lesson), is_code)
         for lesson, code, paper in rows
@@ -60,7 +60,7 @@ def test_the_glossary_has_each_term_that_a_lesson_gives_in_chinese(path):
 @each_lesson
 def test_links_stay_inside_the_folder_that_jupyterlab_serves(path):
     targets = re.findall(r"\]\(([^)#\s]+)[^)]*\)", prose(path))
-    local = {target for target in targets if not target.startswith("https://")}
-    assert local <= {file.name for file in path.parent.iterdir()}
+    local = {(path.parent / each).resolve() for each in targets if not each.startswith("https://")}
+    assert local <= set(FOLDER.rglob("*"))
     following = LESSONS[LESSONS.index(path) + 1 :]
-    assert not following or following[0].name in local
+    assert not following or following[0] in local

@@ -9,6 +9,7 @@ from dtutils.files.reading import grid, source
 from dtutils.files.saving import files as storage
 from dtutils.tables import columns, encoders, labels
 from tools.doc_examples import find_examples
+from tools.notebooks import NOTEBOOKS
 
 ROOT = Path(__file__).resolve().parents[2]
 DOCS = sorted(ROOT.glob("docs/*.md"))
@@ -54,7 +55,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page_and_notebook():
-    files = [*DOCS, *ROOT.glob("notebooks/*.ipynb")]
+    files = [*DOCS, *NOTEBOOKS]
     assert {file.relative_to(ROOT).as_posix() for file in files} <= set(links(ROOT / "README.md"))
 
 

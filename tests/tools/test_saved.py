@@ -1,17 +1,14 @@
-from pathlib import Path
-
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
+from tools.notebooks import FOLDER, LESSONS, NOTEBOOKS
 from tools.refresh import METADATA
 from tools.saved import saved_problems
 
-NOTEBOOKS = sorted((Path(__file__).resolve().parents[2] / "notebooks").glob("*.ipynb"))
-
 
 def test_the_course_is_complete():
-    assert [path.stem for path in NOTEBOOKS] == [
+    assert [path.stem for path in NOTEBOOKS if path.parent == FOLDER] == [
         "01_entropy",
         "02_information_gain",
         "03_building_a_tree",
@@ -31,9 +28,7 @@ def test_the_notebook_is_saved_from_one_clean_run(path):
     assert saved_problems(notebook) == []
 
 
-@pytest.mark.parametrize(
-    "path", [path for path in NOTEBOOKS if path.name[0].isdigit()], ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_the_lesson_shows_its_own_widget_once(path):
     cells = nbformat.read(path, as_version=4).cells
     (cell,) = [cell for cell in cells if "widget" in cell.metadata.get("tags", [])]

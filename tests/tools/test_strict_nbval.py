@@ -3,6 +3,7 @@
 import copy
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -87,15 +88,25 @@ def complaints(tmp_path_factory):
             cell.execution_count, cell.outputs = None, []
     nbformat.write(tampered, folder / "tampered.ipynb")
 
+    found = nbval(folder)
+    return {
+        notebook: {name: found[notebook][f"Cell {n}"] for n, name in enumerate(CASES)}
+        for notebook in found
+    }
+
+
+def nbval(folder):
+    """The complaint, or None, by notebook and test."""
     options = ["-c", ROOT / "pyproject.toml", "--rootdir", folder, "--junitxml", "report.xml"]
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "--nbval", *options, "."], cwd=folder, capture_output=True
     )
     assert run.returncode == pytest.ExitCode.TESTS_FAILED, run.stdout + run.stderr
-    found = {"untouched": [], "tampered": []}
+    found = defaultdict(dict)
     for test in ElementTree.parse(folder / "report.xml").iter("testcase"):
-        found[test.get("classname").split(".")[0]].append(test[0].text if len(test) else None)
-    return {name: dict(zip(CASES, texts, strict=True)) for name, texts in found.items()}
+        complaint = test[0].text if len(test) else None
+        found[test.get("classname").split(".")[0]][test.get("name")] = complaint
+    return found
 
 
 def test_the_untouched_notebook_is_green(complaints):
@@ -110,3 +121,37 @@ def test_green(complaints, name):
 @pytest.mark.parametrize("name", [name for name in CASES if CASES[name]["red"]])
 def test_red(complaints, name):
     assert CASES[name]["red"] in (complaints["tampered"][name] or "it was green")
+
+
+def test_a_lesson_is_solved_and_then_each_cell_is_run_again(tmp_path):
+    lesson = {
+        "import": "import dtutils as dt, numpy as np, pathlib\nrng = np.random.default_rng(0)",
+        "task": 'ex = dt.course.exercise("01/entropy")',
+        "stub": "def my_entropy(labels): ...\nex.check(my_entropy)",
+        "ladder": 'f = dt.course.yours_or_ours("01/entropy", my_entropy)',
+        "earlier lesson": 'g = dt.course.yours_or_ours("02/information_gain")',
+        "own answer": "print(my_entropy('ab'))",
+        "overwrites": "my_entropy = len",
+        "never solved": "ex.verdict(...).show()",
+        "shared generator": "print(rng.random())",
+        "steady": "pathlib.Path('left.txt').touch()",
+        "progress": "dt.course.progress(1)",
+    }
+    cells = [new_code_cell(source) for source in lesson.values()]
+    cells[2].metadata["tags"] = ["exercise"]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "lesson.ipynb")
+    found = nbval(tmp_path)["lesson"]
+
+    def complaints_when(word):
+        runs = {name: f"Cell {n} {word}" for n, name in enumerate(lesson)}
+        return {name: found[test] for name, test in runs.items() if test in found}
+
+    solved, again = complaints_when("solved"), complaints_when("again")
+    assert list(solved) == ["stub", "ladder", "earlier lesson", "own answer", "progress"]
+    assert [name for name in solved if solved[name]] == ["progress"]
+    assert "the cell differs" in again["own answer"]
+    assert "the cell differs" in again["shared generator"]
+    assert "With every solution filled in" in again["never solved"]
+    assert "stands in" in again["ladder"]
+    assert "left.txt" in again["import"]
+    assert [again[name] for name in ("task", "stub", "earlier lesson", "steady")] == [None] * 4

@@ -1,0 +1,10 @@
+"""Where the notebooks are."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).resolve().parents[1] / "notebooks"
+NOTEBOOKS = sorted(
+    (path for path in FOLDER.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts),
+    key=lambda path: path.name,
+)
+LESSONS = [path for path in NOTEBOOKS if path.name[:2].isdigit()]

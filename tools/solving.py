@@ -1,0 +1,97 @@
+"""Fill a lesson's exercises in, as a student who knows the answers would.
+
+A cell tagged `exercise` holds stubs, `def NAME(...): ...` or `NAME = ...`, and hands each to
+`VARIABLE.check(NAME)`.
+"""
+
+import ast
+import copy
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from nbformat import NotebookNode
+
+from dtutils import course
+from dtutils.course.authoring import CodeExercise
+from dtutils.course.checking.comparing import contents
+from tools.names import needs, sets
+from tools.outputs import tags
+
+OPENS = re.compile(r'^(\w+) = dt\.course\.exercise\(\s*"([^"]+)"\s*\)', re.MULTILINE)
+CHECKS = re.compile(r"^(\w+)\.check\((\w+)\)", re.MULTILINE)
+BUILDS_ON = re.compile(r'yours_or_ours\(\s*"([^"]+)"')
+SHOWS_PROGRESS = "dt.course.progress("
+
+
+@dataclass
+class Stub:
+    cell: NotebookNode
+    statement: Any
+    name: str
+    exercise: Any
+
+
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def opened(notebook: NotebookNode) -> list[tuple[str, str]]:
+    """The variable and the id of each exercise."""
+    return [pair for cell in code_cells(notebook) for pair in OPENS.findall(cell.source)]
+
+
+def stubs(notebook: NotebookNode) -> Iterator[Stub]:
+    ids = dict(opened(notebook))
+    for cell in code_cells(notebook):
+        if "exercise" not in tags(cell):
+            continue
+        checked = {name: ids[variable] for variable, name in CHECKS.findall(cell.source)}
+        for statement in ast.parse(cell.source).body:
+            name = getattr(statement, "name", "")
+            if isinstance(statement, ast.Assign):
+                name = ast.unparse(statement.targets[0])
+            if name in checked:
+                yield Stub(cell, statement, name, course.exercise(checked[name]))
+
+
+def solved(notebook: NotebookNode) -> NotebookNode:
+    """A copy of the notebook with the solution in place of each stub."""
+    notebook = copy.deepcopy(notebook)
+    for stub in reversed(list(stubs(notebook))):  # from the end, so line numbers stay true
+        if isinstance(stub.exercise, CodeExercise):
+            solution = stub.exercise.solution_source()  # exactly what a student would paste
+        else:
+            solution = f"{stub.name} = {contents(stub.exercise.correct_answer)!r}"
+        lines = stub.cell.source.split("\n")
+        lines[stub.statement.lineno - 1 : stub.statement.end_lineno] = [solution]
+        stub.cell.source = "\n".join(lines)
+    return notebook
+
+
+def depend_on_answers(cells: list[NotebookNode]) -> list[int]:
+    """The positions of the cells that a student runs again after solving the exercises."""
+    positions: list[int] = []
+    changed: set[str] = set()
+    for position, cell in enumerate(cells):
+        asks = BUILDS_ON.search(cell.source) or SHOWS_PROGRESS in cell.source
+        if asks or "exercise" in tags(cell) or needs(cell.source) & changed:
+            positions.append(position)
+            changed |= sets(cell.source)
+    return positions
+
+
+def unsolved_signs(notebook: NotebookNode, cell: NotebookNode, outputs: list[Any]) -> list[str]:
+    """Whatever in the outputs of a solved lesson's cell says that an exercise is not passed."""
+    shown = "\n".join(output.get("data", {}).get("text/plain", "") for output in outputs)
+    ids = {id for _, id in opened(notebook)}
+    # No answer from an earlier lesson is at hand here, so for those the course's does stand in.
+    n_from_earlier = sum(id not in ids for id in BUILDS_ON.findall(cell.source))
+    is_unsolved = re.search("^[✗○] ", shown, re.MULTILINE)
+    if is_unsolved or shown.count("stands in") > n_from_earlier:
+        return [f"With every solution filled in, the cell shows:\n{shown}"]
+    complete = f"{len(ids)} of {len(ids)} exercises passed"
+    if ids and cell is code_cells(notebook)[-1] and complete not in shown:
+        return [f"The last cell should say '{complete}', and shows:\n{shown}"]
+    return []
