@@ -4,15 +4,19 @@ Each lesson has a package, `lesson01` to `lesson08`, found by its number. It hol
 `exercises.py`, `solutions.py`, `widget.py` and `figures.py`.
 """
 
+from dtutils.course import authoring
 from dtutils.course.catalogue import exercise, exercises, progress
+from dtutils.course.checking.registry import register
 from dtutils.course.ladder import yours_or_ours
 from dtutils.course.source import show_source
 from dtutils.course.widgets.widget import widget, widget_picture
 
 __all__ = [
+    "authoring",
     "exercise",
     "exercises",
     "progress",
+    "register",
     "show_source",
     "widget",
     "widget_picture",

@@ -1,6 +1,14 @@
-"""Everything that a lesson's `exercises.py` and `widget.py` are written with."""
+"""Write exercises and widgets, for the lessons or for your own class. See docs/authoring.md."""
 
-from dtutils.course.checking.code_exercise import Case, CodeExercise
+from dtutils.course.checking.audit import audit
+from dtutils.course.checking.cases import (
+    Case,
+    fits_chances,
+    random_labels,
+    random_numbers,
+    repeated,
+)
+from dtutils.course.checking.code_exercise import CodeExercise
 from dtutils.course.checking.comparing import contents, same
 from dtutils.course.checking.exercise_base import Mistake
 from dtutils.course.checking.paper_exercises import ChoiceExercise, NumberExercise, Option
@@ -18,6 +26,11 @@ __all__ = [
     "Slider",
     "Toggle",
     "Widget",
+    "audit",
     "contents",
+    "fits_chances",
+    "random_labels",
+    "random_numbers",
+    "repeated",
     "same",
 ]

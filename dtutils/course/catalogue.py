@@ -5,8 +5,9 @@ from typing import Any
 
 from dtutils.course.checking.cards import BLUE, GREEN, Card
 from dtutils.course.checking.exercise_base import HEADINGS, Exercise
+from dtutils.course.checking.registry import registered
 from dtutils.course.folder import results
-from dtutils.course.lessons import lesson_module, lessons_with
+from dtutils.course.lessons import lesson_module, lesson_number, lessons_with
 
 
 def exercises(lesson: int | str | None = None) -> list[Exercise]:
@@ -15,16 +16,21 @@ def exercises(lesson: int | str | None = None) -> list[Exercise]:
     Parameters
     ----------
     lesson : int or str, optional
-        The lesson's number: 1 or "01".
+        The lesson's number: 1 or "01". Or a group of exercises given to `register`.
 
     Examples
     --------
     >>> "01/entropy" in [ex.id for ex in exercises(1)]
     True
     """
+    if lesson is not None and str(lesson) not in lessons_with("exercises"):
+        if group := registered(str(lesson)):
+            return group
+        lesson = lesson_number(lesson)
     numbers = lessons_with("exercises") if lesson is None else [lesson]
     # Copies, so that each starts again from its first hint.
-    return [replace(ex) for n in numbers for ex in lesson_module(n, "exercises").EXERCISES]
+    ours = [replace(ex) for n in numbers for ex in lesson_module(n, "exercises").EXERCISES]
+    return ours + registered(None if lesson is None else str(lesson))
 
 
 def exercise(id: str) -> Exercise:

@@ -112,10 +112,9 @@ def test_a_fault_becomes_a_kind_message(function, phrases, monkeypatch, capsys):
     assert sys.gettrace() is tracer
 
 
-def test_mutation_and_warnings_do_no_harm():
+def test_warnings_do_no_harm():
     def rough(counts):
         shares = my_shares(counts)
-        counts.clear()
         warnings.warn("careful", stacklevel=1)
         np.log(0)
         return shares
@@ -135,7 +134,7 @@ def test_gaps_are_not_attempted_but_a_leftover_is():
         ...
         return np.array(counts)[..., None]
 
-    assert "not attempted yet" in SHARES.check(scaffold).message
+    assert SHARES.check(scaffold).status == "not attempted"
     assert SHARES.check(leftover).status == "failed"
 
 
@@ -195,7 +194,9 @@ def test_choices():
     assert all(ex.check(a).passed for a in ("ac", "C, A", "(a) and (c)", ["a", "c"], {"c", "a"}))
     assert "one more" in ex.check("a").message
     assert ex.check("abc").message == "(b) Why y."
-    assert all("a to c" in ex.check(a).message for a in (1, "", "d"))
+    assert all("a to c" in ex.check(a).message for a in (1, "?", "d"))
+    assert all(ex.check(a).status == "not attempted" for a in ("", " ", ...))
+    assert all(ex.check(a).passed for a in ("ａｃ", "（Ａ）、（Ｃ）", "a和c"))
 
 
 def test_a_students_text_cannot_leave_its_code_block():
@@ -220,14 +221,12 @@ def test_progress_follows_the_latest_check_and_a_stand_in_earns_nothing():
     assert not course.progress(1).complete
 
 
-def test_nan_at_zero_is_named_however_it_was_written():
+def test_nan_is_explained_when_no_known_mistake_fits():
     def first_label_against_the_rest(labels):
         p = np.mean(np.array(labels) == labels[0])
         return -p * np.log2(p) - (1 - p) * np.log2(1 - p)
 
-    assert (
-        "counts as 0" in course.exercise("01/entropy").check(first_label_against_the_rest).message
-    )
+    assert "log 0" in course.exercise("01/entropy").check(first_label_against_the_rest).message
 
 
 def test_an_unknown_exercise_lists_the_known_ones():

@@ -39,6 +39,7 @@ class Card:
     ) -> None:
         self.heading, self.prose, self.verbatim = heading, prose, verbatim
         self.language, self.colour = language, colour
+        self.earlier: list[Card] = []  # kept in view above this one, inside the same border
         self._shown_in: int | None = None
 
     def show(self) -> Self:
@@ -55,17 +56,21 @@ class Card:
         if self._shown_in is None or self._shown_in != _running_cell():
             display({"text/markdown": self._repr_markdown_(), "text/plain": str(self)}, raw=True)
 
-    def _repr_markdown_(self) -> str:
+    def _markdown(self) -> str:
         heading = self.heading and f"**{self.heading}**"
         block = self.verbatim and fenced(self.verbatim, self.language)
-        body = "\n\n".join(part for part in (heading, self.prose, block) if part)
+        return "\n\n".join(part for part in (heading, self.prose, block) if part)
+
+    def _repr_markdown_(self) -> str:
+        body = "\n\n".join(card._markdown() for card in [*self.earlier, self])
         if self.colour is None:
             return body
         style = f"border-left: 4px solid {self.colour}; padding: 0.3em 0 0.1em 1em"
         return f'<div style="{style}">\n\n{body}\n\n</div>'
 
     def __repr__(self) -> str:
-        return "\n\n".join(part for part in (self.heading, self.prose, self.verbatim) if part)
+        parts = [*map(repr, self.earlier), self.heading, self.prose, self.verbatim]
+        return "\n\n".join(part for part in parts if part)
 
 
 def tidy(markdown: Any) -> str:

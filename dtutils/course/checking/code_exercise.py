@@ -1,59 +1,101 @@
 """An exercise whose answer is a function, judged by what it does on several inputs."""
 
-import copy
 import inspect
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
+
 from dtutils.course.checking.cards import Card, tidy
-from dtutils.course.checking.comparing import brief, is_number, same, shape_of
-from dtutils.course.checking.exercise_base import Exercise, Mistake, Result
-from dtutils.course.checking.running import Endless, Outcome, is_unfinished, run, students_line
+from dtutils.course.checking.cases import Case, drawn_cases
+from dtutils.course.checking.comparing import brief, same
+from dtutils.course.checking.conduct import READY_MADE, Arguments, Borrowing
+from dtutils.course.checking.exercise_base import Exercise, FaultyExercise, Mistake, Result
+from dtutils.course.checking.gaps import gaps, is_empty, unknown_names
+from dtutils.course.checking.running import FEW_LINES, Outcome, run, students_line
+from dtutils.course.checking.slips import find_slip
+from dtutils.course.checking.syntax import Function
+from dtutils.course.checking.watchdog import Stop, is_students
+from dtutils.course.checking.wording import about_error, about_none, about_value
 from dtutils.course.source import source_of, without_annotations
 
-Function = Callable[..., Any]
 
+@dataclass(frozen=True)
+class Fault:
+    """The first thing that is wrong with an answer. `remark` is a last line of evidence."""
 
-class Case:
-    """The arguments of one call. `note` says in plain words what is special about them."""
-
-    def __init__(self, *arguments: Any, note: str = "") -> None:
-        self.arguments, self.note = arguments, note
+    case: Case
+    outcome: Outcome
+    complaint: str
+    remark: str = ""
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class CodeExercise(Exercise):
-    """Write a function.
+    """An exercise in which the student writes a function.
 
-    Attributes
+    Parameters
     ----------
-    answer
+    id, title, task, hints, mistakes, takeaway
+        As for every exercise: see docs/authoring.md.
+    answer : callable
         The worked solution, with the name and parameters of the student's stub.
-    cases
+    cases : list of Case, or callable
         Smallest first, since the first to fail is shown. A function that returns them
         puts off loading data until a check needs it.
-    reference
+    random_case : callable, optional
+        `random_case(rng)` draws one more `Case`, or returns None to draw again. The seeds are
+        fixed, so every student meets the same cases.
+    n_random : int, default 20
+        How many cases to draw.
+    reference : callable, optional
         Gives the expected values; by default `answer` does.
-    judge
+    judge : callable, optional
         `judge(got, *arguments)` returns a complaint in Markdown, or None if `got` is right.
         It replaces the comparison where several answers are right.
-    probe
+    probe : callable, optional
         `probe(function, *arguments)` replaces the plain call, to call a random function
         many times, say.
-    helpers
+    helpers : list of callable
         Functions that `answer` calls, shown above it in the solution.
+    tolerance : float, default 1e-6
+        Both relative and absolute.
+    may_change : list of str
+        The parameters that an answer may change in place.
+    forbidden, allowed : list of functions, classes and names of modules
+        What an answer may not call, and the exceptions. Unless `answer` calls them itself,
+        scikit-learn, XGBoost, LightGBM, `dtutils`' models and `reference` are forbidden already.
+    equivalent : dict
+        The mutants of `answer` that no input can tell from it, each with the reason.
+
+    Examples
+    --------
+    >>> def my_share(labels):
+    ...     return labels.count("cat") / len(labels)
+    >>> ex = CodeExercise(
+    ...     id="week1/share", title="Cats", task="Write `my_share(labels)`.", hints=["Count."],
+    ...     answer=my_share, cases=[Case(["cat"]), Case(["cat", "dog"])],
+    ... )
+    >>> ex.check(my_share).passed, ex.check(len).passed
+    (True, False)
     """
 
     answer: Function
     cases: Sequence[Case] | Callable[[], Sequence[Case]]
+    random_case: Callable[[np.random.Generator], Case | None] | None = None
+    n_random: int = 20
     reference: Function | None = None
     judge: Callable[..., str | None] | None = None
     probe: Function | None = None
     helpers: Sequence[Function] = ()
     tolerance: float = 1e-6
+    may_change: Sequence[str] = ()
+    forbidden: Sequence[Any] = ()
+    allowed: Sequence[Any] = ()
+    equivalent: Mapping[str, str] = field(default_factory=dict)
+    _expectations: dict[Case, Any] = field(default_factory=dict, init=False)
 
     @property
     def correct_answer(self) -> Function:
@@ -64,12 +106,23 @@ class CodeExercise(Exercise):
         return list(inspect.signature(self.answer).parameters)
 
     def all_cases(self) -> Sequence[Case]:
-        return self.cases() if callable(self.cases) else self.cases
+        """The written cases, and then the random ones."""
+        return self._cases
+
+    @cached_property
+    def _cases(self) -> list[Case]:
+        written = self.cases() if callable(self.cases) else self.cases
+        drawn = drawn_cases(self.random_case, self.n_random) if self.random_case else []
+        return [*written, *drawn]
 
     def solution_source(self) -> str:
         """The solution as a student can paste it into the notebook."""
         functions = [*self.helpers, self.answer]
         return "\n\n\n".join(without_annotations(source_of(function)) for function in functions)
+
+    def accepts(self, function: Function) -> bool:
+        """Whether an altered function behaves rightly. Quick: it gives up early on a loop."""
+        return self._first_fault(function, max_lines=FEW_LINES) is None
 
     def _worked_solution(self) -> Card:
         return Card(f"Solution to {self.id}", verbatim=self.solution_source(), language="python")
@@ -77,157 +130,203 @@ class CodeExercise(Exercise):
     def _judge(self, answer: Any) -> Result:
         name = self.answer.__name__
         if not callable(answer):
-            advice = f"Pass the function itself, without calling it: `.check({name})`."
+            call = f"{self._variable()}.check({name})"
+            advice = f"Pass the function itself, without calling it: `{call}`."
             return Result("failed", advice, f"got: {brief(answer)}")
 
-        cases = self.all_cases()
-        for case in cases:
-            outcome = self._run(answer, case)
-            complaint = self._complaint(outcome, case)
-            if complaint is None:
-                continue
-            if is_unfinished(answer) or isinstance(outcome.error, NotImplementedError):
-                advice = f"Replace each `...` in `{name}` with your code and run the cell."
-                return Result("not attempted", advice)
-            if not self._fits_call(answer, case):
-                call = f"{name}({', '.join(self.parameters)})"
-                return Result("failed", f"Keep the stub's parameters: the check calls `{call}`.")
-            mistake = self._recognise(answer, outcome, case, cases)
-            advice = complaint if mistake is None else mistake.message
-            return Result("failed", advice, self._evidence(outcome, case))
-        return self._passed(f"Your function is right on all {len(cases)} inputs.")
+        borrowing = self._borrowing(answer)
+        fault = self._first_fault(answer, borrowing)
+        if fault is None:
+            right = f"Your function is right on all {len(self._cases)} inputs."
+            return self._borrowed(borrowing) or self._passed(right)
+        if is_empty(answer) or isinstance(fault.outcome.error, NotImplementedError):
+            advice = f"Replace each `...` in `{name}` with your code and run the cell."
+            return Result("not attempted", advice)
+        if left := gaps(answer):
+            return _unfinished(answer, left, fault.outcome)
+        if not self._fits_call(answer, fault.case):
+            call = f"{name}({', '.join(self.parameters)})"
+            return Result("failed", f"Keep the stub's parameters: the check calls `{call}`.")
 
-    def _run(self, function: Function, case: Case) -> Outcome:
-        return run(partial(self.probe, function) if self.probe else function, case.arguments)
+        advice, evidence = fault.complaint, self._evidence(fault)
+        if not isinstance(fault.outcome.error, Stop):
+            if mistake := self._recognise(answer, fault):
+                advice = mistake.message
+            elif slip := find_slip(answer, self.accepts):
+                advice, evidence = slip[0], f"{evidence}\nlook at:  {slip[1]}"
+        return Result("failed", advice, evidence)
+
+    def _first_fault(
+        self, function: Function, borrowing: Borrowing | None = None, max_lines: int | None = None
+    ) -> Fault | None:
+        """A wrong value if there is one; failing that, a changed argument or an unused `rng`."""
+        lesser, on_library = None, borrowing.on_library if borrowing else None
+        for case in self._cases:
+            arguments = Arguments(self.parameters, self.may_change)
+            watched = arguments.watched(function)
+            outcome = self._run(watched, case, max_lines=max_lines, on_library=on_library)
+            if complaint := self._complaint(outcome, case):
+                return Fault(case, outcome, complaint)
+            if lesser is None and arguments.change is not None:
+                name, after = arguments.change
+                complaint = (
+                    f"Your function changes `{name}`, which belongs to whoever called it. "
+                    "Leave it as it is, and work on a copy."
+                )
+                lesser = Fault(case, outcome, complaint, f"after the call, {name} = {after}")
+            if lesser is None and arguments.had_generator and case in self._cases[:3]:
+                again = self._run(function, case, max_lines=max_lines)
+                if not same(again.value, outcome.value):
+                    complaint = (
+                        "With the same seed, your function gives different answers. Take all your "
+                        "random numbers from the generator that it is given."
+                    )
+                    lesser = Fault(case, Outcome(outcome.value), complaint)
+        return lesser
+
+    def _run(self, function: Function, case: Case, **guards: Any) -> Outcome:
+        called = partial(self.probe, function) if self.probe else function
+        return run(called, case.arguments, **guards)
 
     def _fits_call(self, function: Function, case: Case) -> bool:
-        if self.probe is None and inspect.isfunction(function):
+        if inspect.isfunction(function):
             try:
-                inspect.signature(function).bind(*case.arguments)
+                inspect.signature(function).bind(
+                    *(self.parameters if self.probe else case.arguments)
+                )
             except TypeError:
                 return False
         return True
 
     def _expected(self, case: Case) -> Any:
-        outcome = self._run(self.reference or self.answer, case)
-        if outcome.error is not None:
-            raise RuntimeError(f"the course's own answer failed: {outcome.error!r}")
-        return outcome.value
+        if case not in self._expectations:
+            outcome = self._run(self.reference or self.answer, case)
+            if outcome.error is not None:
+                raise FaultyExercise(f"{outcome.error!r} on {brief(case.arguments)}")
+            self._expectations[case] = outcome.value
+        return self._expectations[case]
 
     def _complaint(self, outcome: Outcome, case: Case) -> str | None:
-        """What is wrong with one call, or None."""
+        """What is wrong with the result of one call, or None."""
         if outcome.error is not None:
-            return _about_error(outcome.error)
+            return about_error(outcome)
         got = outcome.value
         if self.judge is None:
             expected = self._expected(case)
             if same(got, expected, self.tolerance):
                 return None
-            return _about_none(outcome) if got is None else _about_value(got, expected)
+            return about_none(outcome) if got is None else about_value(got, expected)
         # A judge may call what the student returned, so it runs under the same guards.
         judged = run(partial(self.judge, got), case.arguments)
         if judged.error is None and judged.value is None:
             return None
         if got is None:
-            return _about_none(outcome)
+            return about_none(outcome)
         return tidy(
             judged.value or "What you return does not have the form that the task asks for."
         )
 
-    def _recognise(
-        self, function: Function, failure: Outcome, failed: Case, cases: Sequence[Case]
-    ) -> Mistake | None:
-        """The known mistake that behaves most like the student's function, if one does."""
-        if isinstance(failure.error, Endless):
+    def _borrowing(self, answer: Function) -> Borrowing:
+        shipped = [
+            function
+            for function in (self.reference, self.answer)
+            if inspect.isfunction(function) and not is_students(function.__code__.co_filename)
+        ]
+        others = [f for f in shipped if not (f is answer is self.answer)]
+        return Borrowing([*self.forbidden, *others, *READY_MADE], self.allowed)
+
+    def _borrowed(self, theirs: Borrowing) -> Result | None:
+        """The verdict on a right answer that a library worked out."""
+        if not theirs.found:
             return None
-        for mistake in self.mistakes:
-            if mistake.sign is not None and failure.error is None:
-                shown = run(partial(mistake.sign, failure.value), failed.arguments)
-                if shown.error is None and shown.value:
-                    return mistake
+        ours = self._borrowing(self.answer)
+        self._first_fault(self.answer, ours)
+        for item, (name, line) in theirs.found.items():
+            if item in self.forbidden or item not in ours.found:
+                advice = (
+                    f"Your answers are right, but they come from `{name}`, which does the work "
+                    "for you. This exercise asks you to write those steps yourself."
+                )
+                return Result("failed", advice, line and f"at: {line}")
+        return None
 
-        suspects = [m for m in self.mistakes if self._alike(failure, self._run(m.wrong, failed))]
-        for case in cases:
+    def _recognise(self, function: Function, fault: Fault) -> Mistake | None:
+        """The known mistake that behaves as the student's function does on every case."""
+        suspects = list(self.mistakes)
+        never_ran = set(map(id, suspects))  # those that have raised an error on every case
+        other_text = set()  # those whose error has had another text than the student's
+        for case in [fault.case, *(case for case in self._cases if case is not fault.case)]:
             if not suspects:
-                break
-            outcome = self._run(function, case)
-            if isinstance(outcome.error, Endless):
-                break
-            alike = [m for m in suspects if self._alike(outcome, self._run(m.wrong, case))]
-            # A NaN in the same place is sign enough, and a second fault should not hide the first.
-            second_fault = failure.error is None and (outcome.error or _is_nan(outcome.value))
-            if alike or not (_is_nan(failure.value) or second_fault):
-                suspects = alike
-        return suspects[0] if suspects else None
+                return None
+            theirs = fault.outcome if case is fault.case else self._run(function, case)
+            for mistake in list(suspects):
+                known = self._run(mistake.wrong, case)
+                if not self._alike(mistake, known, theirs, case):
+                    suspects.remove(mistake)
+                elif known.error is None:
+                    never_ran.discard(id(mistake))
+                elif str(known.error) != str(theirs.error):
+                    other_text.add(id(mistake))
+        # To fail everywhere with the same type of error is no likeness.
+        return next((m for m in suspects if id(m) not in never_ran & other_text), None)
 
-    def _alike(self, ours: Outcome, theirs: Outcome) -> bool:
-        if ours.error is not None or theirs.error is not None:
-            return type(ours.error) is type(theirs.error)
-        return same(ours.value, theirs.value, self.tolerance)
+    def _alike(self, mistake: Mistake, known: Outcome, theirs: Outcome, case: Case) -> bool:
+        if known.error is not None or theirs.error is not None:
+            return type(known.error) is type(theirs.error)
+        if mistake.sign is None:
+            return same(theirs.value, known.value, self.tolerance)
+        signs = [run(partial(mistake.sign, o.value), case.arguments) for o in (known, theirs)]
+        if bool(signs[0].value) != bool(signs[1].value):
+            return False
+        # Where the sign does not show, the answer must not be wrong in some other way.
+        wrong = [self._complaint(outcome, case) is not None for outcome in (known, theirs)]
+        return bool(signs[0].value) or wrong[0] or not wrong[1]
 
-    def _evidence(self, outcome: Outcome, case: Case) -> str:
+    def _evidence(self, fault: Fault) -> str:
         """The input that went wrong, and expected against got."""
+        case, outcome = fault.case, fault.outcome
         lines = [f"# {case.note}"] if case.note else []
-        names = self.parameters
-        if self.probe is not None:
-            names = list(inspect.signature(self.probe).parameters)[1:]
-        for name, argument in zip(names, copy.deepcopy(case.arguments), strict=False):
+        for name, argument in zip(self._case_names(), case.arguments, strict=False):
             lines.append(f"{name} = {brief(argument)}")
         lines.append("")
+        if fault.remark:
+            return "\n".join([*lines, fault.remark])
         if self.judge is None:
             lines.append(f"expected: {brief(self._expected(case))}")
         if outcome.error is None:
             lines.append(f"got:      {brief(outcome.value)}")
         else:
-            if not isinstance(outcome.error, Endless | RecursionError):
-                lines.append(f"error:    {type(outcome.error).__name__}: {outcome.error}"[:500])
-            if place := students_line(outcome.error):
-                lines.append(f"at:       {place}")
-        if outcome.printed.strip():
-            lines.append("printed:  " + outcome.printed.strip().replace("\n", "\n" + " " * 10))
+            lines += _error_lines(outcome.error)
+        if outcome.printed:
+            lines.append("printed:  " + outcome.printed.replace("\n", "\n" + " " * 10))
         return "\n".join(lines).strip()
 
-
-def _is_nan(value: Any) -> bool:
-    return is_number(value) and math.isnan(value)
-
-
-def _about_error(error: BaseException) -> str:
-    if isinstance(error, RecursionError):
-        return (
-            "The recursion never ends on this input. Check that a stopping rule returns before "
-            "the function calls itself, and that each call gets a smaller problem."
-        )
-    if isinstance(error, Endless):
-        return (
-            "Your function ran for so long on this input that the check stopped it. "
-            "Look for a loop whose condition never becomes false."
-        )
-    if isinstance(error, SystemExit):
-        return "Your function asks Python to exit. Use `return` to leave a function."
-    if isinstance(error, NameError):
-        return (
-            "Your function uses a name that has no value yet. Check its spelling, "
-            "and that you have run the cells above, with any `import` that it needs."
-        )
-    if isinstance(error, TypeError) and ("bitwise_xor" in str(error) or "for ^" in str(error)):
-        return "In Python, `^` is not a power. Write `p**2` for a square."
-    return "Your function stopped with an error on this input."
+    def _case_names(self) -> list[str]:
+        """A probe's own names for a case's arguments, if it has any."""
+        own = inspect.getfullargspec(self.probe).args[1:] if self.probe else []
+        return own or self.parameters
 
 
-def _about_none(outcome: Outcome) -> str:
-    if outcome.printed.strip():
-        return "Your function prints, but returns `None`. Hand the answer back with `return`."
-    return "Your function returns `None` on this input. Does every path end in a `return`?"
+def _error_lines(error: BaseException) -> list[str]:
+    lines = []
+    if not isinstance(error, Stop | RecursionError):
+        lines.append(f"error:    {type(error).__name__}: {error}"[:500])
+    if place := students_line(error):
+        lines.append(f"at:       {place}")
+    return lines
 
 
-def _about_value(got: Any, expected: Any) -> str:
-    if shape_of(got) != shape_of(expected):
-        return f"The answer should be {shape_of(expected)}, but yours is {shape_of(got)}."
-    if is_number(expected) and isinstance(got, str):
-        return "Your function returns text. Return the number itself."
-    if _is_nan(got):
-        return "Your function returns NaN (not a number). Look for 0 / 0, or 0 times log 0."
-    if same(got, expected, 5e-3):
-        return "Very close. If you round, or add a small number for safety, leave that out."
-    return "Your function gives a different answer on this input."
+def _unfinished(function: Function, left: list[str], outcome: Outcome) -> Result:
+    advice = "Your function is unfinished. Replace each `...` with your code and run the cell."
+    lines, error = [f"gap:      {gap}" for gap in left], outcome.error
+    unknown = unknown_names(function)
+    if unknown and not isinstance(error, NameError):
+        name, place = unknown[0]
+        met = [f"error:    NameError: name {name!r} is not defined", f"at:       {place}"]
+    elif error is None or isinstance(error, Stop) or "ellipsis" in str(error).lower():
+        met = []
+    else:
+        met = [] if students_line(error) in left and not unknown else _error_lines(error)
+    if met:
+        advice += " There is also an error. It may come from a gap, or be a slip of its own."
+    return Result("not attempted", advice, "\n".join(lines + met), heading="○ Unfinished")

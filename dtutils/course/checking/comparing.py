@@ -14,7 +14,13 @@ MAX_SHOWN = 400  # characters of one value in a message
 
 
 def contents(value: Any) -> Any:
-    """The same value in Python's own numbers, strings, lists, sets and dicts."""
+    """The same value in Python's own numbers, strings, lists, sets and dicts.
+
+    Examples
+    --------
+    >>> contents((np.array([1, 2]), pd.Series(["a"])))
+    [[1, 2], ['a']]
+    """
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, pd.DataFrame):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from dtutils.course.checking.cards import GREEN, GREY, ORANGE, Card, tidy
+from dtutils.course.checking.notebook import CheckStopped, variable_of
 from dtutils.course.folder import results
 
 Status = Literal["passed", "failed", "not attempted"]
@@ -16,12 +17,27 @@ HEADINGS: dict[Status, tuple[str, str]] = {
 }
 
 
+class FaultyExercise(Exception):
+    """The exercise's own solution fails, which is no fault of the student's."""
+
+
 @dataclass(frozen=True)
 class Mistake:
     """A known wrong answer, and what to tell the student who gives it.
 
-    `wrong` is a function, a number or an option's letter. A student's function is matched by
-    giving the same outputs. Where outputs are random, `sign(got, *arguments)` tells instead.
+    Parameters
+    ----------
+    wrong : callable, number or list of numbers
+        A student's function makes this mistake if it behaves as `wrong` does on every case.
+    message : str
+        In Markdown.
+    sign : callable, optional
+        Where outputs are random, `sign(got, *arguments)` is compared in their place.
+
+    Examples
+    --------
+    >>> Mistake(0.75, "That is the accuracy. Take it away from 1.").wrong
+    0.75
     """
 
     wrong: Any
@@ -32,9 +48,9 @@ class Mistake:
 class Result(Card):
     """The verdict of a check: `passed`, `status`, and the `message` that explains it."""
 
-    def __init__(self, status: Status, prose: str, verbatim: str = "") -> None:
-        heading, colour = HEADINGS[status]
-        super().__init__(heading, tidy(prose), verbatim, colour=colour)
+    def __init__(self, status: Status, prose: str, verbatim: str = "", heading: str = "") -> None:
+        usual, colour = HEADINGS[status]
+        super().__init__(heading or usual, tidy(prose), verbatim, colour=colour)
         self.status = status
 
     @property
@@ -43,7 +59,8 @@ class Result(Card):
 
     @property
     def message(self) -> str:
-        opening = "This exercise is not attempted yet. " if self.status == "not attempted" else ""
+        untouched = self.heading == HEADINGS["not attempted"][0]
+        opening = "This exercise is not attempted yet. " if untouched else ""
         return f"{opening}{self.prose}\n\n{self.verbatim}".strip()
 
     def __bool__(self) -> bool:
@@ -62,6 +79,7 @@ class Exercise:
     takeaway: str = ""  # said once the answer is right
     _hints_given: int = field(default=0, init=False)
     _card: Card | None = field(default=None, init=False)
+    _known_as: str | None = field(default=None, init=False)
 
     @property
     def correct_answer(self) -> Any:
@@ -69,7 +87,10 @@ class Exercise:
         raise NotImplementedError
 
     def check(self, answer: Any = ...) -> Result:
-        """Judge an answer, show the verdict and note it for `progress`. It never raises."""
+        """Judge an answer, show the verdict and note it for `progress`.
+
+        Whatever the answer does, this raises nothing. Only the stop button ends the cell.
+        """
         result = self.verdict(answer).show()
         results.record(self.id, result.status, answer)
         return result
@@ -78,20 +99,31 @@ class Exercise:
         """Judge an answer without showing or noting anything."""
         if answer is ... or answer is None:
             return Result("not attempted", "Replace the `...` with your answer and run the cell.")
+        if isinstance(answer, str) and not answer.strip():
+            return Result("not attempted", "Type your answer between the quotes and run the cell.")
         try:
             return self._judge(answer)
+        except KeyboardInterrupt:
+            raise CheckStopped from None
+        except FaultyExercise as error:
+            advice = "This exercise's own solution stops with an error. Please tell your teacher."
+            return Result("failed", advice, str(error))
         except Exception as error:  # an answer so unlike the task that comparing it broke
             advice = "The check could not read your answer. Compare its form with the task."
             return Result("failed", advice, f"{type(error).__name__}: {error}")
 
     def hint(self) -> Card:
-        """Show the next hint. After the last, show them all."""
+        """Show the next hint, below the earlier ones."""
         self._hints_given += 1
-        if self._hints_given <= len(self.hints):
-            heading = f"Hint {self._hints_given} of {len(self.hints)}"
-            return Card(heading, tidy(self.hints[self._hints_given - 1])).show()
-        ending = "There are no more hints. `.solution()` shows a worked answer."
-        return Card("All the hints", "\n\n".join([*map(tidy, self.hints), ending])).show()
+        cards = [
+            Card(f"Hint {number} of {len(self.hints)}", tidy(hint))
+            for number, hint in enumerate(self.hints[: self._hints_given], 1)
+        ]
+        if self._hints_given > len(self.hints):
+            call = f"{self._variable()}.solution()"
+            cards.append(Card("", f"There are no more hints. `{call}` shows a worked answer."))
+        cards[-1].earlier = cards[:-1]
+        return cards[-1].show()
 
     def solution(self) -> Card:
         """Show a worked solution."""
@@ -100,10 +132,19 @@ class Exercise:
     def card(self) -> Card:
         """The task, as the notebook shows it."""
         if self._card is None:
-            footer = "*Stuck? `.hint()` gives one hint at a time, `.solution()` a worked answer.*"
+            name = self._variable()
+            footer = (
+                f"*Stuck? Run `{name}.hint()` in a new cell for one hint at a time, "
+                f"or `{name}.solution()` for a worked answer.*"
+            )
             heading = f"Exercise {self.id} · {self.title}"
             self._card = Card(heading, f"{self._full_task()}\n\n{footer}")
         return self._card
+
+    def _variable(self) -> str:
+        """What the student must type to mean this exercise."""
+        self._known_as = variable_of(self) or self._known_as
+        return self._known_as or f'dt.course.exercise("{self.id}")'
 
     def _full_task(self) -> str:
         return tidy(self.task)

@@ -1,6 +1,7 @@
 """Exercises done on paper: a number to work out, or an option to choose."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,12 +12,32 @@ from dtutils.course.checking.cards import Card, tidy
 from dtutils.course.checking.comparing import brief, contents, is_number
 from dtutils.course.checking.exercise_base import Exercise, Mistake, Result
 
+THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class NumberExercise(Exercise):
-    """Work out a number, or several in order. `working` is the solution, in Markdown.
+    """An exercise in which the student works out a number, or several in order.
 
-    `tolerance` is absolute: the default accepts any answer rounded to two decimals.
+    Parameters
+    ----------
+    id, title, task, hints, mistakes, takeaway
+        As for every exercise: see docs/authoring.md.
+    answer : float or list of float
+    working : str
+        The solution, in Markdown.
+    tolerance : float, default 0.006
+        Absolute. The default accepts any answer rounded to two decimals.
+
+    Examples
+    --------
+    >>> ex = NumberExercise(
+    ...     id="week1/share", title="Cats", task="What share of 3 cats and 1 dog are cats?",
+    ...     answer=0.75, working="3 / 4 = 0.75", hints=["Count all the pets."],
+    ... )
+    >>> [ex.check(typed).passed for typed in (0.75, "3/4", "75%", "0,75", 0.25)]
+    [True, True, True, True, False]
     """
 
     answer: float | Sequence[float]
@@ -34,11 +55,20 @@ class NumberExercise(Exercise):
         answer = contents(answer)
         if isinstance(answer, list) and any(item is ... for item in answer):
             return Result("not attempted", "Replace each `...` with a number and run the cell.")
-        got, expected = _numbers(answer), _numbers(self.answer)
-        evidence = f"got: {brief(answer)}"
+        expected = _numbers(self.answer)
+        got, evidence = _numbers(answer, several=len(expected) > 1), f"got: {brief(answer)}"
         if len(got) != len(expected):
-            form = "one number" if len(expected) == 1 else f"{len(expected)} numbers, in a list"
-            return Result("failed", f"The answer is {form}.", evidence)
+            advice = "The answer is one number. Write decimals with a point, as in `0.25`."
+            if len(expected) > 1:
+                advice = (
+                    f"The answer is {len(expected)} numbers, in a list. "
+                    "Write decimals with a point, and commas between the numbers."
+                )
+            return Result("failed", advice, evidence)
+        if isinstance(answer, str) and AMBIGUOUS.fullmatch(_typed(answer)):
+            thousands = _numbers(_typed(answer).replace(",", ""))
+            # 1,510 is a whole number to some and 1.51 to others. The task tells which is meant.
+            got = min(got, thousands, key=lambda reading: abs(reading[0] - expected[0]))
 
         right = self._agreement(got, expected)
         if all(right):
@@ -50,30 +80,62 @@ class NumberExercise(Exercise):
                 return Result("failed", mistake.message, evidence)
         if all(self._agreement(got, expected, slack=4)):
             advice = "Close. Keep more decimals on the way, and round only at the end."
+        elif all(self._agreement([number / 100 for number in got], expected)) and max(got) > 1:
+            advice = "Is that a percentage? Give it as a share, such as `0.25` for 25%."
+        elif "%" in _typed(evidence) and all(self._agreement([n * 100 for n in got], expected)):
+            advice = "Leave out the percent sign: it divides your number by 100."
         elif any(right):
             places = ", ".join(str(place) for place, ok in enumerate(right, 1) if not ok)
             advice = f"Partly right. Counting from 1, look again at number {places}."
         else:
-            advice = "That is not it. Write out each step, or ask for a `.hint()`."
+            advice = f"That is not it. Write out each step, or run `{self._variable()}.hint()`."
         return Result("failed", advice, evidence)
 
     def _agreement(self, got: list[float], expected: list[float], slack: float = 1) -> list[bool]:
         return [abs(a - b) <= slack * self.tolerance for a, b in zip(got, expected, strict=True)]
 
 
-def _numbers(answer: Any) -> list[float]:
-    """The numbers in 0.75, "3/4" or [1, 2]; none if it holds anything else."""
+def _typed(text: str) -> str:
+    """Text in ASCII's letters, digits and signs, where a Chinese keyboard gives wide ones."""
+    return unicodedata.normalize("NFKC", text).translate(str.maketrans("。、−", ".,-")).strip()
+
+
+def _number(text: str) -> Fraction:
+    text = re.sub(r"\s*([/%])\s*", r"\1", _typed(text))
+    grouped = THOUSANDS.fullmatch(text) and not AMBIGUOUS.fullmatch(text)
+    text = text.replace(",", "" if grouped else ".")
+    return Fraction(text[:-1]) / 100 if text.endswith("%") else Fraction(text)
+
+
+def _numbers(answer: Any, several: bool = False) -> list[float]:
+    """The numbers in 0.75, "3/4", "75%", "0,75" or [1, 2]; none if it holds anything else."""
     answer = contents(answer)
+    if several and isinstance(answer, str):
+        text = _typed(answer).strip("[]() ")
+        answer = re.split(r"[,;]?\s+|;" if re.search(r"[\s;]", text) else ",", text)
     items = answer if isinstance(answer, list) else [answer]
     try:
-        return [float(item if is_number(item) else Fraction(item)) for item in items]
-    except (TypeError, ValueError, ZeroDivisionError):
+        return [float(item if is_number(item) else _number(item)) for item in items]
+    except (TypeError, ValueError, ArithmeticError):
         return []
 
 
 @dataclass(frozen=True)
 class Option:
-    """One choice, and why it is right or wrong."""
+    """One choice of a `ChoiceExercise`.
+
+    Parameters
+    ----------
+    text : str
+    reason : str
+        Why it is right or wrong. The student who chooses it reads this.
+    correct : bool, default False
+
+    Examples
+    --------
+    >>> Option("A leaf", "A pure node has nothing left to ask.", correct=True).correct
+    True
+    """
 
     text: str
     reason: str
@@ -82,7 +144,24 @@ class Option:
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class ChoiceExercise(Exercise):
-    """Choose the right option by its letter, or all the right ones."""
+    """An exercise in which the student chooses the right option by its letter, or all of them.
+
+    Parameters
+    ----------
+    id, title, task, hints, takeaway
+        As for every exercise: see docs/authoring.md.
+    options : list of Option
+        They get the letters a, b, c and so on.
+
+    Examples
+    --------
+    >>> ex = ChoiceExercise(
+    ...     id="week1/pure", title="Pure", task="What is a pure node's entropy?", hints=["log 1"],
+    ...     options=[Option("1", "That is an even mix."), Option("0", "Yes.", correct=True)],
+    ... )
+    >>> ex.check("b").passed, ex.check("a").message
+    (True, '(a) That is an even mix.')
+    """
 
     options: Sequence[Option]
 
@@ -119,7 +198,7 @@ class ChoiceExercise(Exercise):
     def _judge(self, answer: Any) -> Result:
         options, answer = self._lettered(), contents(answer)
         typed = " ".join(map(str, answer)) if isinstance(answer, list | set) else str(answer)
-        chosen = sorted(set(re.sub(r"\band\b|\W", "", typed.lower())))
+        chosen = sorted(set(re.sub(r"\band\b|和|\W", "", _typed(typed).lower())))
         too_many = len(chosen) > 1 and len(self.correct_answer) == 1
         if not chosen or too_many or not set(chosen) <= set(options):
             advice = f"The options are a to {max(options)}. {self._instruction()}"

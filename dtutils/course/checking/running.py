@@ -1,44 +1,27 @@
 """Call a student's function so that nothing it does can stop the notebook."""
 
-import ast
 import contextlib
 import copy
-import dis
-import inspect
 import io
 import linecache
-import os
-import sys
-import sysconfig
-import textwrap
-import time
 import traceback
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
-from pathlib import Path
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
+from dtutils.course.checking.watchdog import Interrupted, Stop, TooDeep, Watchdog, is_students
+
 MAX_LINES = 3_000_000  # of the student's own code, in one call
-MAX_SECONDS = 15.0
+FEW_LINES = 200_000  # for code that we have altered ourselves, which often loops for ever
 MAX_PRINTED = 600  # characters
+MAX_PRINTED_LINES = 5
 MAX_YIELDED = 100_000
-
-LIBRARIES = (
-    "<frozen",
-    str(Path(__file__).parents[1]) + os.sep,
-    *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib")),
-)
-
-
-class Endless(BaseException):
-    """Raised inside a loop that will not end. `except Exception` does not swallow it."""
 
 
 @dataclass(frozen=True)
@@ -48,12 +31,23 @@ class Outcome:
     value: Any = None
     error: BaseException | None = None
     printed: str = ""
+    swallowed: bool = False  # whether an `except` caught the watchdog's order to stop
 
 
-def run(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Outcome:
-    """Call `function` on copies of `arguments`, catching errors, output and warnings."""
-    arguments = copy.deepcopy(arguments)
-    output, tracer = _ShortOutput(), sys.gettrace()
+def run(
+    function: Callable[..., Any],
+    arguments: tuple[Any, ...],
+    *,
+    max_lines: int | None = None,
+    on_library: Callable[[FrameType], None] | None = None,
+) -> Outcome:
+    """Call `function` on copies of `arguments`, catching errors, output and warnings.
+
+    `on_library` is given the frame of each call into code that is not the student's.
+    """
+    copies = copy.deepcopy(arguments)
+    output, watchdog = _ShortOutput(), Watchdog(max_lines or MAX_LINES, on_library)
+    value, error = None, None
     with (
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
@@ -61,13 +55,16 @@ def run(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Outcome:
         contextlib.redirect_stderr(output),
     ):
         try:
-            sys.settrace(_Watchdog().on_call)
-            value = _unrolled(function(*arguments))
-        except (Exception, SystemExit, Endless) as error:
-            return Outcome(error=error, printed=output.getvalue())
-        finally:
-            sys.settrace(tracer)
-    return Outcome(value, printed=output.getvalue())
+            value = watchdog.watch(lambda: _unrolled(function(*copies)))
+        except (Exception, SystemExit, Stop) as caught:
+            error = caught
+            traceback.clear_frames(caught.__traceback__)  # they may hold a great deal of memory
+    copies = ()
+    if watchdog.reason is Interrupted:
+        raise KeyboardInterrupt
+    if watchdog.reason is not None and not isinstance(error, Stop):
+        value, error = None, watchdog.reason()
+    return Outcome(value, error, output.summary(), watchdog.swallowed)
 
 
 def _unrolled(value: Any) -> Any:
@@ -78,75 +75,37 @@ def _unrolled(value: Any) -> Any:
 
 
 class _ShortOutput(io.StringIO):
+    cut = False
+
     def write(self, text: str) -> int:
-        super().write(text[: max(0, MAX_PRINTED - self.tell())])
+        room = max(0, MAX_PRINTED - self.tell())
+        self.cut = self.cut or len(text) > room
+        super().write(text[:room])
         return len(text)
 
-
-class _Watchdog:
-    """Counts the student's lines as they run. Unlike a signal, that also works on Windows."""
-
-    def __init__(self) -> None:
-        self.lines, self.seconds, self.clock = 0, 0.0, time.perf_counter()
-
-    def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
-        return self.on_line if _is_students(frame.f_code.co_filename) else None
-
-    def on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
-        now = time.perf_counter()
-        # One slow line, such as a fit that waits for the compiler, is not a loop.
-        self.seconds += min(now - self.clock, 0.5)
-        self.lines, self.clock = self.lines + 1, now
-        if self.lines > MAX_LINES or self.seconds > MAX_SECONDS:
-            raise Endless
-        return self.on_line
-
-
-@cache
-def _is_students(filename: str) -> bool:
-    return not filename.startswith(LIBRARIES) and "site-packages" not in filename
+    def summary(self) -> str:
+        lines = self.getvalue().strip().splitlines()
+        more = ["…"] if self.cut or len(lines) > MAX_PRINTED_LINES else []
+        return "\n".join(lines[:MAX_PRINTED_LINES] + more)
 
 
 def students_line(error: BaseException) -> str:
     """The student's line that an error came from, or "" if none of theirs was running."""
     places = [
-        (frame.f_code.co_filename, number, frame.f_code.co_qualname.split(".<")[0])
+        (frame, number)
         for frame, number in traceback.walk_tb(error.__traceback__)
-        if _is_students(frame.f_code.co_filename)
+        if is_students(frame.f_code.co_filename)
     ]
     if not places:
         return ""
+    lines = [describe_line(*place) for place in places]
     # The stack may overflow anywhere; the line to mend is the one that fills it.
-    overflowed = isinstance(error, RecursionError)
-    filename, number, name = Counter(places).most_common(1)[0][0] if overflowed else places[-1]
-    code = linecache.getline(filename, number or 0).strip()
+    overflowed = isinstance(error, RecursionError | TooDeep)
+    return Counter(lines).most_common(1)[0][0] if overflowed else lines[-1]
+
+
+def describe_line(frame: FrameType, number: int | None) -> str:
+    name = frame.f_code.co_qualname.split(".<")[0]
+    number = number or frame.f_code.co_firstlineno  # a jump may belong to no line
+    code = linecache.getline(frame.f_code.co_filename, number).strip()
     return f"line {number}, in {name}" + (f": {code}" if code else "")
-
-
-def is_unfinished(function: Any) -> bool:
-    """Whether a function does nothing, or still has a `...` where code should be."""
-    if not inspect.isfunction(function):
-        return False
-    if all(_does_nothing(step) for step in dis.get_instructions(function)):
-        return True
-    try:
-        syntax = ast.parse(textwrap.dedent(inspect.getsource(function)))
-    except (OSError, SyntaxError):
-        return False
-    return any(_has_gap(node) for node in ast.walk(syntax))
-
-
-def _does_nothing(step: dis.Instruction) -> bool:
-    if step.opname in ("LOAD_CONST", "RETURN_CONST"):
-        return step.argval is None or step.argval is ...
-    return step.opname in ("RESUME", "NOP", "RETURN_VALUE")
-
-
-def _has_gap(node: ast.AST) -> bool:
-    """A `...` left above or below finished code is no gap, nor is the one in `x[..., 0]`."""
-    blocks = [getattr(node, name, None) for name in ("body", "orelse")]
-    alone = [block[0] for block in blocks if isinstance(block, list) and len(block) == 1]
-    parts = [statement.value for statement in alone if isinstance(statement, ast.Expr)]
-    if not isinstance(node, ast.Expr | ast.Subscript | ast.Tuple):
-        parts += [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
-    return any(isinstance(part, ast.Constant) and part.value is ... for part in parts)

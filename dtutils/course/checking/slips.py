@@ -1,0 +1,134 @@
+"""The slips that anyone makes in any exercise, each as the small repair that undoes it.
+
+A slip is named only if the student's own code passes once that repair is made. So it is found
+however they wrote the rest, and never put to someone who did not make it.
+"""
+
+import ast
+import copy
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from dtutils.course.checking.syntax import Function, blocks, line_of, rebuilt, replaced, syntax_of
+
+MAX_REPAIRS = 30
+
+Loop = ast.For | ast.While
+# The line of the slip, what to say about it, and the nodes to replace.
+Repair = tuple[int, str, dict[ast.AST, Any]]
+
+
+def find_slip(function: Function, passes: Callable[[Function], bool]) -> tuple[str, str] | None:
+    """What to tell the student, and the line, if one repair makes their function pass."""
+    tree = syntax_of(function)
+    if tree is None:
+        return None
+    repairs = [repair for kind in KINDS for repair in kind(tree)]
+    for number, message, changes in repairs[:MAX_REPAIRS]:
+        try:
+            mended = rebuilt(function, replaced(tree, changes))
+        except Exception:  # a `nonlocal`, say, which means nothing outside its own function
+            continue
+        if passes(mended):
+            return message, line_of(function, number)
+    return None
+
+
+def _inside_loops(tree: ast.AST) -> list[ast.AST]:
+    loops = [node for node in ast.walk(tree) if isinstance(node, Loop)]
+    return list(dict.fromkeys(part for loop in loops for part in ast.walk(loop)))
+
+
+def _overwritten_total(tree: ast.AST) -> Iterator[Repair]:
+    for node in _inside_loops(tree):
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name | ast.Subscript):
+            name = ast.unparse(node.targets[0])
+            for sign in "+-":
+                message = (
+                    f"Each turn of your loop replaces `{name}`, so only the last turn counts. "
+                    f"Write `{sign}=` in place of `=`."
+                )
+                mended = ast.parse(f"{name} = {name} {sign} ({ast.unparse(node.value)})").body
+                yield node.lineno, message, {node: mended}
+
+
+def _early_return(tree: ast.AST) -> Iterator[Repair]:
+    message = (
+        "Your `return` is inside the loop, so the function ends before the loop has finished. "
+        "Move it to the left, until it lines up with the start of the loop."
+    )
+    for loop in ast.walk(tree):
+        if isinstance(loop, Loop):
+            for node in ast.walk(loop):
+                if isinstance(node, ast.Return) and node.end_lineno == loop.end_lineno:
+                    without = copy.deepcopy(loop, {id(node): ast.Pass()})
+                    yield node.lineno, message, {loop: [without, node]}
+
+
+def _rows_for_values(tree: ast.AST) -> Iterator[Repair]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.For | ast.comprehension):
+            rows = ast.unparse(node.iter)
+            message = (
+                f"Your loop takes every entry of `{rows}`, so a value that occurs three times "
+                f"is counted three times. Take each distinct value once: `np.unique({rows})`."
+            )
+            yield node.iter.lineno, message, {node.iter: _expression(f"dict.fromkeys({rows})")}
+
+
+def _shared_rows(tree: ast.AST) -> Iterator[Repair]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+            for listed, times in [(node.left, node.right), (node.right, node.left)]:
+                if isinstance(listed, ast.List) and len(listed.elts) == 1:
+                    row = ast.unparse(listed.elts[0])
+                    mended = f"[{row} for _ in range({ast.unparse(times)})]"
+                    message = (
+                        f"`{ast.unparse(node)}` holds one and the same row many times, so a change "
+                        f"to one row shows in all. Make each row separately: `{mended}`."
+                    )
+                    yield node.lineno, message, {node: _expression(mended)}
+
+
+def _never_reset(tree: ast.AST) -> Iterator[Repair]:
+    for _, block in blocks(tree):
+        for place, node in enumerate(block):
+            loop = next((later for later in block[place:] if isinstance(later, Loop)), None)
+            if loop and isinstance(node, ast.Assign) and _is_fresh(node.value):
+                message = (
+                    f"`{ast.unparse(node.targets[0])}` is set only once, before the loop, so each "
+                    "turn starts with what the last one left in it. Move this line into the loop."
+                )
+                yield node.lineno, message, {loop.body[0]: [node, loop.body[0]]}
+
+
+def _is_fresh(value: ast.expr) -> bool:
+    return isinstance(value, ast.List | ast.Dict | ast.Constant | ast.BinOp | ast.Call)
+
+
+def _hidden_function(tree: ast.AST) -> Iterator[Repair]:
+    called = [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    for node in names:
+        uses = [other for other in names if other.id == node.id]
+        if isinstance(node.ctx, ast.Store) and any(use in called for use in uses):
+            message = (
+                f"Your variable `{node.id}` hides the function of the same name. "
+                "Give the variable another name."
+            )
+            renamed = {use: ast.Name(f"{use.id}_", use.ctx) for use in uses if use not in called}
+            yield node.lineno, message, {**renamed}
+
+
+def _expression(source: str) -> ast.expr:
+    return ast.parse(source, mode="eval").body
+
+
+KINDS = (
+    _early_return,
+    _overwritten_total,
+    _shared_rows,
+    _rows_for_values,
+    _never_reset,
+    _hidden_function,
+)
