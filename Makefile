@@ -10,12 +10,13 @@ PY := "$(VENV)/bin/python"
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 INSTALL := $(PY) -m pip install --constraint constraints.txt --editable
 
-.PHONY: help setup lab test refresh lint test-browser test-wheel test-embeddings bench
+.PHONY: help setup lab test mutants refresh lint test-browser test-wheel test-embeddings bench
 
 help:
 	@echo "make lab           set everything up and open the lessons in JupyterLab"
 	@echo "make setup         only install, into $(VENV)"
 	@echo "make test          run the tests, the doctests and the notebooks"
+	@echo "make mutants       see that each small change to a solution fails its check"
 	@echo "make refresh       run the notebooks again and store their outputs"
 	@echo "make lint          check style and types"
 	@echo "make test-browser  run the lessons in JupyterLab, in Chromium"
@@ -54,6 +55,9 @@ lab: setup
 test: setup
 	$(PY) -m pytest --nbval --numprocesses $(WORKERS)
 	NUMBA_DISABLE_JIT=1 $(PY) -m pytest tests/compiled --numprocesses $(WORKERS)
+
+mutants: setup
+	$(PY) -m tools.mutants $(ARGS)
 
 refresh: setup
 	$(PY) -m tools.refresh $(NOTEBOOKS)

@@ -23,6 +23,7 @@ dependencies:
   - ipywidgets>=8.1
   - jupyterlab>=4.4
   - liac-arff>=2.5
+  - psutil>=5.9
   - python-calamine>=0.6
   - threadpoolctl>=3.5
   - tqdm>=4.66
