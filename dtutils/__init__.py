@@ -18,7 +18,7 @@ from dtutils.formulas.splits import (
     variance_reduction,
     weighted_entropy,
 )
-from dtutils.inspection import explain, show_work
+from dtutils.inspection import explain, partial_dependence, shap_values, show_work
 from dtutils.inspection.rules import export_text
 from dtutils.tables import DataWarning
 from dtutils.tables.encoders import MultiHotEncoder, OneHotEncoder
@@ -45,16 +45,19 @@ __all__ = [
     "gini",
     "information_gain",
     "load",
+    "partial_dependence",
     "plot_boosting_loss",
     "plot_boosting_rounds",
     "plot_errors",
     "plot_importances",
     "plot_impurity",
     "plot_oob_error",
+    "plot_partial_dependence",
     "plot_partition",
     "plot_partition_and_tree",
     "plot_pruning_curve",
     "plot_regression_steps",
+    "plot_shap",
     "plot_split",
     "plot_threshold_gains",
     "plot_tree",
@@ -62,6 +65,7 @@ __all__ = [
     "rank_features",
     "read_table",
     "save",
+    "shap_values",
     "show_work",
     "threshold_gains",
     "variance",

@@ -1,7 +1,9 @@
-"""Look inside a model: one row's path, worked arithmetic, trees read from other libraries."""
+"""Look inside a model: paths, Shapley values, worked arithmetic, and other libraries' trees."""
 
+from dtutils.inspection.dependence import partial_dependence
 from dtutils.inspection.explanation import explain
 from dtutils.inspection.models import as_tree, encode_rows
+from dtutils.inspection.shapley import shap_values
 from dtutils.inspection.work import show_work
 
-__all__ = ["as_tree", "encode_rows", "explain", "show_work"]
+__all__ = ["as_tree", "encode_rows", "explain", "partial_dependence", "shap_values", "show_work"]

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from dtutils.formulas.impurity import entropy, gini, variance, weighted_mean
-from dtutils.inspection.writing import Text, joined, rounded, words
+from dtutils.inspection.writing import Text, html_row, joined, rounded, words
 from dtutils.tables.arrays import Array, Floats, Ints
 
 MAX_TERMS = 6
@@ -52,7 +52,12 @@ def equations(lines: Sequence[Sequence[Text | str]]) -> Text:
     pairs = list(zip(names, chains, strict=True))
     plain = "\n".join(f"  {name.plain:>{width}} = {chain.plain}" for name, chain in pairs)
     latex = r" \\[2pt] ".join(f"{name.markdown} &= {chain.markdown}" for name, chain in pairs)
-    return Text(plain, rf"$\begin{{aligned}} {latex} \end{{aligned}}$")
+    html = "".join(html_row([name, "= " + chain]) for name, chain in pairs)
+    return Text(
+        plain,
+        rf"$\begin{{aligned}} {latex} \end{{aligned}}$",
+        f'<table class="dt-sums">{html}</table>',
+    )
 
 
 def p_log_p(counts: Ints) -> Text:

@@ -4,10 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.inspection.models import as_table, trees_of
+from dtutils.inspection.models import Trees, trees_of
 from dtutils.inspection.paths import Row, describe_path, route
+from dtutils.inspection.rows import Rows
 from dtutils.inspection.scores import Scoring, scoring_of
-from dtutils.inspection.writing import Account, Text, bold, counted, quoted, significant, table
+from dtutils.inspection.shapley import contributions
+from dtutils.inspection.writing import (
+    Account,
+    Paragraphs,
+    Text,
+    bold,
+    counted,
+    quoted,
+    sentence,
+    significant,
+    table,
+)
 from dtutils.tables import as_frame
 from dtutils.tables.arrays import Array, Floats, Ints
 from dtutils.tree.routing import predict_values
@@ -15,7 +27,26 @@ from dtutils.tree.structure import BOOSTING, Tree, likeliest
 
 MAX_CLASSES = 8
 MAX_TREES = 5
-Paragraphs = list[Text | str]
+MAX_FEATURES = 5
+MOVES = {
+    "prediction": "With no feature known, the prediction would be {base}. "
+    "This row's features move it to {total} (their Shapley values):",
+    "probability": "With no feature known, the probability of {label} would be {base}. "
+    "This row's features move it to {total} (their Shapley values):",
+    "score": "With no feature known, the score would be {base}. "
+    "This row's features move it to {total} (their Shapley values):",
+    "class score": "With no feature known, the score of {label} would be {base}. "
+    "This row's features move it to {total} (their Shapley values):",
+    "log-odds": "With no feature known, the log-odds of {label} would be {base}. "
+    "This row's features move them to {total} (their Shapley values):",
+}
+LINK_SENTENCES = {
+    "exponential": "The prediction is exp({score}).",
+    "sigmoid": "The score is the log-odds of {label}, "
+    "so its probability is 1 / (1 + exp({negated})) = {probability}.",
+    "doubled sigmoid": "The score is half the log-odds of {label}, "
+    "so its probability is 1 / (1 + exp(2 × {negated})) = {probability}.",
+}
 
 
 class Explanation(Account):
@@ -34,8 +65,8 @@ class Explanation(Account):
         if probabilities is None:
             headline = bold(f"Prediction: {significant(prediction)}")
         else:
-            likelihood = f" (probability {probabilities.max():.3f})"
-            headline = bold("Prediction: " + quoted(prediction)) + likelihood
+            headline = bold(sentence("Prediction: {label}", label=quoted(prediction)))
+            headline += f" (probability {probabilities.max():.3f})"
         super().__init__([headline, *body])
 
 
@@ -43,12 +74,13 @@ def explain(model: Any, row: Any) -> Explanation:
     """Say in words how a model reaches its prediction for one row.
 
     For a tree, that is the path, with what happens to blanks and unseen categories. For a
-    forest it is the votes, and for a booster the base score and the summed leaves.
+    forest it is the votes, and for a booster the base score and the summed leaves. For any
+    ensemble it also names the features that moved this row most, by their `shap_values`.
 
     Parameters
     ----------
     model : fitted tree, forest or booster
-        From dtutils, scikit-learn or XGBoost.
+        From dtutils, scikit-learn or XGBoost, or a `Pipeline` that ends in one.
     row : dict, Series, list, or a table of one row
         Such as `X.iloc[0]`.
 
@@ -71,29 +103,33 @@ def explain(model: Any, row: Any) -> Explanation:
     It ends in a leaf of 2 training rows: 100% cat.
     """
     source = trees_of(model)
-    given = as_table(row, source.schema)
-    X = source.encode_table(given)
+    rows = source.read(row)
+    X = rows.encoded
     if len(X) != 1:
         raise ValueError(f"explain takes one row, but got {len(X):,}. Pick one: X.iloc[0].")
-    one = Row(as_frame(given)[0].astype(object).iloc[0].tolist(), X[0])
+    one = Row(as_frame(rows.table)[0].astype(object).iloc[0].tolist(), X[0])
     trees = [source.get(index) for index in range(source.count)]
     leaves = np.array([predict_values(tree, X)[0] for tree in trees])
 
-    classes, scoring = trees[0].classes, scoring_of(model, source, X[0], leaves)
+    classes, scoring = trees[0].classes, scoring_of(source, X)
     if scoring is None:
         values = leaves.cumsum(axis=0)[-1] / len(leaves)  # added in order, as `predict` does
     else:
         steps = scoring.scale * leaves[: len(scoring.outputs), 0]
-        scores = scoring.base + np.bincount(scoring.outputs, steps)
+        scores = scoring.base[:, 0] + np.bincount(scoring.outputs, steps)
         classes, values = scoring.classes, scoring.predictions(scores)
 
-    is_ours = isinstance(model, Tree) or hasattr(model, "schema_")
+    is_ours = isinstance(model, Tree) or hasattr(source.estimator, "schema_")
     winner = int(likeliest(values, trees[0].tie_class) if is_ours else values.argmax())
+    label = None if classes is None else classes.tolist()[winner]
     body: Paragraphs
     if scoring is not None:
-        body = _scores(scoring, scores, values) + _largest_steps(scoring, steps, winner, trees, one)
-    elif hasattr(model, "estimators_"):
+        body = _scores(scoring, scores, values)
+        body += _moves(source, rows, label if len(scores) > 1 else None)
+        body += _largest_steps(scoring, steps, winner, trees, one)
+    elif hasattr(source.estimator, "estimators_"):
         body = _mean(leaves[:, 0]) if classes is None else _votes(trees[0], classes, leaves, winner)
+        body += _moves(source, rows, label)
         body.append("For one tree's path, explain `dtutils.inspection.as_tree(model, index)`.")
     else:
         body = [*describe_path(trees[0].root, one)]
@@ -102,10 +138,42 @@ def explain(model: Any, row: Any) -> Explanation:
 
     if classes is None:
         return Explanation(float(values[0]), None, body)
+    if len(classes) == 1:
+        body.insert(0, "Training held no other class, so every row gets this prediction.")
     if np.count_nonzero(np.isclose(values, values[winner], rtol=0, atol=1e-12)) > 1:
-        rule = "`tie_class`" if winner == trees[0].tie_class > 0 else "the first in sorted order"
-        body.append(f"The likeliest classes tie, and the tie goes to {rule}.")
-    return Explanation(classes.tolist()[winner], values, body)
+        body.append(
+            "The likeliest classes tie, and the tie goes to `tie_class`."
+            if winner == trees[0].tie_class > 0
+            else "The likeliest classes tie, and the tie goes to the first in sorted order."
+        )
+    return Explanation(label, values, body)
+
+
+def _moves(source: Trees, rows: Rows, for_class: Any) -> Paragraphs:
+    """The features that moved the row most."""
+    parts = contributions(source, rows, for_class)
+    moves = parts.values[0]
+    moved = np.abs(moves) > 1e-12 * np.abs(moves).max()
+    if not moved.any():
+        return ["No feature moves this row's prediction."]
+    shown = parts.largest(min(MAX_FEATURES, moved.sum()))
+    lines: list[Paragraphs] = [
+        [quoted(parts.cells.columns[j]), _cell(parts.cell(0, j)), significant(moves[j], "+")]
+        for j in shown
+    ]
+    if rest := int(moved.sum()) - len(shown):
+        lines.append([f"{rest:,} more", "", significant(np.delete(moves, shown).sum(), "+")])
+    opening = sentence(
+        MOVES[parts.unit],
+        label=quoted(parts.label),
+        base=significant(parts.base[0]),
+        total=significant(parts.totals[0]),
+    )
+    return [opening, table(["feature", "this row", "adds"], lines)]
+
+
+def _cell(text: str | None) -> Text | str:
+    return "blank" if text is None else quoted(text)
 
 
 def _leading(values: Floats) -> tuple[Ints, Paragraphs]:
@@ -123,7 +191,7 @@ def _votes(tree: Tree, classes: Array, leaves: Floats, winner: int) -> Paragraph
     rows: list[Paragraphs] = [[quoted(labels[k]), str(votes[k]), f"{means[k]:.3f}"] for k in shown]
     if votes[winner] < votes.max():
         other = quoted(labels[votes.argmax()])
-        remark.append("More trees vote for " + other + ", but they are less sure.")
+        remark.append(sentence("More trees vote for {other}, but they are less sure.", other=other))
     return [
         f"The forest averages the class probabilities of its {counted(len(leaves), 'tree')}.",
         table(["class", "trees that vote for it", "mean probability"], rows),
@@ -142,33 +210,41 @@ def _mean(predictions: Floats) -> Paragraphs:
 
 def _scores(scoring: Scoring, scores: Floats, values: Floats) -> Paragraphs:
     def sums(k: int) -> Paragraphs:
-        base = scoring.base[k]
+        base = scoring.base[k, 0]
         return [significant(base), significant(scores[k] - base, "+"), significant(scores[k])]
 
     header: Paragraphs = ["base score", "sum of the leaves", "score"]
     each = counted(len(scoring.outputs) // len(scores), "tree")
-    scaled = "" if scoring.scale == 1 else f", times {scoring.scale:g}"
-    opening = f"starts from a base score and adds one leaf from each of its {each}{scaled}."
+    scaled: Paragraphs = []
+    if scoring.scale != 1:
+        scaled.append(f"Each leaf is first multiplied by the learning rate, {scoring.scale:g}.")
     if scoring.link == "softmax":
         assert scoring.classes is not None
         shown, remark = _leading(values)
         labels = scoring.classes.tolist()
         rows: list[Paragraphs] = [[quoted(labels[k]), *sums(k), f"{values[k]:.3f}"] for k in shown]
         return [
-            f"Each class {opening} Softmax turns the scores into probabilities.",
+            f"Each class starts from a base score and adds one leaf from each of its {each}. "
+            "Softmax turns the scores into probabilities.",
+            *scaled,
             table(["class", *header, "probability"], rows),
             *remark,
         ]
 
-    paragraphs: Paragraphs = [f"The booster {opening}", table(header, [sums(0)])]
-    if scoring.link == "exponential":
-        paragraphs.append(f"The prediction is exp({significant(scores[0])}).")
-    elif scoring.link == "sigmoid":
-        label = quoted(1 if scoring.classes is None else scoring.classes.tolist()[1])
-        formula = f"1 / (1 + exp({significant(-scores[0])})) = {values[-1]:.3f}"
-        paragraphs.append(
-            "The score is the log-odds of " + label + f", so its probability is {formula}."
+    paragraphs: Paragraphs = [
+        f"The booster starts from a base score and adds one leaf from each of its {each}.",
+        *scaled,
+        table(header, [sums(0)]),
+    ]
+    if scoring.link in LINK_SENTENCES:
+        step = sentence(
+            LINK_SENTENCES[scoring.link],
+            label=quoted(1 if scoring.classes is None else scoring.classes.tolist()[-1]),
+            score=significant(scores[0]),
+            negated=significant(-scores[0]),
+            probability=f"{values[-1]:.3f}",
         )
+        paragraphs.append(step)
     return paragraphs
 
 
@@ -184,6 +260,9 @@ def _largest_steps(
     if rest := len(indices) - len(largest):
         others = steps[np.setdiff1d(indices, largest)].sum()
         rows.append([f"{rest:,} more", significant(others, "+"), ""])
-    which = "The largest leaves" if rest else "The leaves"
-    whose = " of the predicted class" if scoring.link == "softmax" else ""
-    return [f"{which}{whose}:", table(["tree", "adds", "branches taken"], rows)]
+    opening = "The largest leaves:" if rest else "The leaves:"
+    if scoring.link == "softmax":
+        opening = (
+            "The predicted class's largest leaves:" if rest else "The predicted class's leaves:"
+        )
+    return [opening, table(["tree", "adds", "branches taken"], rows)]

@@ -1,12 +1,12 @@
 """One way to reach the trees of any model, and to encode rows for them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -16,8 +16,10 @@ from dtutils.inspection.foreign.from_sklearn import (
     sklearn_schema,
 )
 from dtutils.inspection.foreign.from_xgboost import XGBoostModel, is_xgboost
+from dtutils.inspection.pipelines import has_earlier_steps, last_step, prepared
+from dtutils.inspection.rows import Rows, as_raw_table, as_table, unpacked
 from dtutils.tables import Schema
-from dtutils.tables.arrays import Floats, TableLike
+from dtutils.tables.arrays import Floats
 from dtutils.tree.structure import Tree
 
 
@@ -25,50 +27,56 @@ from dtutils.tree.structure import Tree
 class Trees:
     """A model's trees, converted only when asked for."""
 
+    model: Any  # as the user gave it, perhaps a pipeline
     count: int
     get: Callable[[int], Tree]
     schema: Schema
-    encode_table: Callable[[TableLike], Floats]
     xgboost: XGBoostModel | None = None
 
-    def encode(self, rows: Any) -> Floats:
-        return self.encode_table(as_table(rows, self.schema))
+    @property
+    def estimator(self) -> Any:
+        return last_step(self.model)
+
+    def read(self, rows: Any) -> Rows:
+        """The user's rows, or one row, on their way to the trees."""
+        if has_earlier_steps(self.model):
+            raw = as_raw_table(rows, list(getattr(self.model, "feature_names_in_", [])))
+        else:
+            raw = as_table(rows, self.schema.names)
+        # To XGBoost, what a sparse matrix leaves out is a blank and not a zero.
+        table = unpacked(prepared(self.model, raw), 0.0 if self.xgboost is None else np.nan)
+        return Rows(raw, table, (self.xgboost or self.schema).encode(table))
 
 
 def trees_of(model: Any) -> Trees:
-    if isinstance(model, Tree):
-        names = [column.name for column in model.columns]
-        schema = Schema(model.columns, names != [f"x{i}" for i in range(len(names))])
-        return Trees(1, lambda _: model, schema, schema.encode)
-    if is_xgboost(model):
-        theirs = XGBoostModel(model)
-        return Trees(len(theirs.trees), theirs.tree, theirs.schema, theirs.encode, theirs)
+    estimator = last_step(model)
+    if isinstance(estimator, Tree):
+        names = [column.name for column in estimator.columns]
+        schema = Schema(estimator.columns, names != [f"x{i}" for i in range(len(names))])
+        return Trees(model, 1, lambda _: estimator, schema)
+    if is_xgboost(estimator):
+        theirs = XGBoostModel(estimator)
+        return Trees(model, len(theirs.trees), cache(theirs.tree), theirs.schema, theirs)
 
-    if isinstance(model, BaseEstimator) and not _wrapper_advice(model):
-        check_is_fitted(model)
-    members = _members(model)
-    if is_sklearn_trees(model):
-        schema = sklearn_schema(model)
-        return Trees(
-            len(members), lambda i: read_sklearn_tree(model, members[i]), schema, schema.encode
-        )
-    if hasattr(model, "schema_") and all(hasattr(member, "tree_") for member in members):
-        return Trees(len(members), lambda i: members[i].tree_, model.schema_, model.schema_.encode)
+    advice = " The model that it chose is .best_estimator_." if hasattr(estimator, "refit") else ""
+    if isinstance(estimator, BaseEstimator) and not advice:
+        check_is_fitted(estimator)
+    members = _members(estimator)
+    if is_sklearn_trees(estimator):
+        schema = sklearn_schema(estimator)
+        get = cache(lambda i: read_sklearn_tree(estimator, members[i]))
+        return Trees(model, len(members), get, schema)
+    if hasattr(estimator, "schema_") and all(hasattr(member, "tree_") for member in members):
+        return Trees(model, len(members), lambda i: members[i].tree_, estimator.schema_)
     raise TypeError(
         "Pass a fitted tree, forest or booster from dtutils, scikit-learn or XGBoost, "
-        f"not this {type(model).__name__}.{_wrapper_advice(model)}"
+        f"not this {type(estimator).__name__}.{advice}"
     )
 
 
 def _members(model: Any) -> list[Any]:
     members = getattr(model, "estimators_", [model])
     return list(members.ravel() if isinstance(members, np.ndarray) else members)
-
-
-def _wrapper_advice(model: Any) -> str:
-    if hasattr(model, "steps"):
-        return " The last step is model[-1]; it takes the rows that model[:-1].transform(X) gives."
-    return " The model that it chose is .best_estimator_." if hasattr(model, "refit") else ""
 
 
 def as_tree(model: Any, index: int = 0) -> Tree:
@@ -79,9 +87,11 @@ def as_tree(model: Any, index: int = 0) -> Tree:
     Parameters
     ----------
     model : fitted tree, forest or booster, XGBoost `Booster`, or `Tree`
+        Or a `Pipeline` that ends in one.
     index : int, default 0
         Which tree; negative numbers count from the end. A booster with K > 2 classes
-        grows K trees a round, so class k of round r is tree `r * K + k`.
+        grows K trees a round, so class k of round r is tree `r * K + k`. XGBoost's
+        `num_parallel_tree=P` puts P trees in the place of each.
 
     Examples
     --------
@@ -110,28 +120,10 @@ def encode_rows(model: Any, rows: Any) -> Floats:
 
     Examples
     --------
+    >>> import pandas as pd
     >>> from sklearn.tree import DecisionTreeRegressor
     >>> model = DecisionTreeRegressor().fit(pd.DataFrame({"a": [1, 2], "b": [3, 4]}), [0, 1])
     >>> encode_rows(model, {"b": None, "a": 5}).tolist()
     [[5.0, nan]]
     """
-    return trees_of(model).encode(rows)
-
-
-def as_table(rows: Any, schema: Schema) -> TableLike:
-    """A single row as a table of one row; a table as it is."""
-    if isinstance(rows, pd.Series):
-        by_position = isinstance(rows.index, pd.RangeIndex) and "0" not in schema.names
-        rows = list(rows) if by_position else dict(rows.items())
-    if isinstance(rows, Mapping):
-        named = {str(name): value for name, value in rows.items()}
-        if set(named) == set(schema.names):
-            named = {name: named[name] for name in schema.names}
-        if all(pd.api.types.is_list_like(value) for value in named.values()):
-            return pd.DataFrame(named)
-        return pd.DataFrame([list(named.values())], columns=list(named), dtype=object)
-    if isinstance(rows, np.ndarray):
-        return rows[None] if rows.ndim == 1 else rows
-    if isinstance(rows, list | tuple) and rows and not pd.api.types.is_list_like(rows[0]):
-        return [list(rows)]
-    return rows
+    return trees_of(model).read(rows).encoded

@@ -44,7 +44,9 @@ def find_chinese_font() -> FontEntry | None:
             if faces:
                 return min(faces, key=lambda face: face.weight not in (400, "normal", "regular"))
         return None
-    return FontEntry(fname=str(path), index=SIMPLIFIED_FACE, size="scalable")
+    font = FontEntry(fname=str(path), size="scalable")
+    # Matplotlib 3.10 reads only a collection's first face, which has the same characters.
+    return replace(font, index=SIMPLIFIED_FACE) if hasattr(font, "index") else font
 
 
 @cache

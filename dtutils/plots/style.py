@@ -18,6 +18,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
+from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
@@ -98,6 +99,11 @@ def axes(ax: Axes | None = None, *, size: tuple[float, float] = SIZE) -> Axes:
             "From plt.subplots(1, 2), pass axes[0] or axes[1]."
         )
     _style_frame(ax)
+    fig = ax.get_figure(root=True)
+    if (
+        fig is not None and fig.patch.get_facecolor()[-1] == 0
+    ):  # dark ink would vanish on a dark page
+        fig.set_facecolor("white")
     return ax
 
 
@@ -209,13 +215,14 @@ def class_legend(
     return legend(ax, handles, labels, title=title, outside=True, handletextpad=0.2)
 
 
-def colorbar(ax: Axes, colored: ScalarMappable, label: str) -> None:
+def colorbar(ax: Axes, colored: ScalarMappable, label: str) -> Colorbar:
     """A key to the colours of an image or a scatter, right of `ax`."""
     bar = ax.figure.colorbar(colored, ax=ax, aspect=30, pad=0.02)
     bar.ax.spines["outline"].set_visible(False)
     bar.ax.tick_params(color=GREY, labelcolor=MUTED, labelsize=SMALL_SIZE, labelfontfamily=LATIN)
     label = wrap(label, room(ax)[1], LABEL_SIZE)
     bar.set_label(label, color=INK, fontsize=LABEL_SIZE, **text_properties(label))
+    return bar
 
 
 def room(ax: Axes) -> tuple[float, float]:

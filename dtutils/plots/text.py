@@ -84,6 +84,18 @@ def number(value: float, digits: int = 3) -> str:
     return f"{value + 0.0:,.{digits}g}"  # adding zero turns -0.0 into 0.0
 
 
+def digits_to_tell_apart(low: float, high: float) -> int:
+    """Significant digits for numbers in this range, even if it runs from 1e9 to 1e9 + 1.
+
+    Examples
+    --------
+    >>> digits_to_tell_apart(0.2, 0.9), digits_to_tell_apart(1000.01, 1000.02)
+    (3, 8)
+    """
+    spread = (high - low) / max(abs(low), abs(high), 1e-300)
+    return 3 if spread == 0 else min(max(2 - math.floor(math.log10(spread)), 3), 15)
+
+
 def counted(count: int, one: str, many: str | None = None) -> str:
     """A count with its noun.
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost as xgb
-from sklearn import ensemble, linear_model, pipeline, tree
+from sklearn import ensemble, linear_model, model_selection, tree
 from sklearn.exceptions import NotFittedError
 
 from dtutils.inspection import as_tree, encode_rows
@@ -144,8 +144,8 @@ def test_what_cannot_be_read_is_refused_with_a_mend():
             as_tree(unfitted)
     with pytest.raises(ValueError, match="no tree 1"):
         as_tree(model.fit(X, y), 1)
-    with pytest.raises(TypeError, match=r"model\[-1\]"):
-        as_tree(pipeline.make_pipeline(model))
+    with pytest.raises(TypeError, match="best_estimator_"):
+        as_tree(model_selection.GridSearchCV(model, {}))
     with pytest.raises(TypeError, match="LinearRegression"):
         as_tree(linear_model.LinearRegression().fit(X, y))
     with pytest.raises(ValueError, match="several targets"):

@@ -47,10 +47,12 @@ CALLS = {
     "plot_importances": lambda: ((tree(),), {}),
     "plot_impurity": lambda: ((), {}),
     "plot_oob_error": lambda: ((forest(),), {}),
+    "plot_partial_dependence": lambda: ((tree(), X, "色泽"), {}),
     "plot_partition": lambda: ((dt.DecisionTreeRegressor().fit(X, NUMBERS), X, NUMBERS), {}),
     "plot_partition_and_tree": lambda: ((tree(), X, CLASSES), {}),
     "plot_pruning_curve": lambda: ((tree(), X, CLASSES), {"cv": 2}),
     "plot_regression_steps": lambda: ((booster(), ONE, NUMBERS), {}),
+    "plot_shap": lambda: ((tree(), X.iloc[1]), {}),
     "plot_split": lambda: ((X["色泽"], CLASSES), {}),
     "plot_threshold_gains": lambda: ((X[BAD_MATH], CLASSES), {}),
     "plot_tree": lambda: ((tree(),), {"X": X, "y": CLASSES, "row": X.iloc[0]}),
@@ -133,6 +135,15 @@ def test_wrapping_fits_and_loses_nothing_without_saying_so(seed):
     wrapped = wrap(text, 70, 9, lines=3)
     assert text_width(wrapped, 9) <= 70 + 1e-6 and wrapped.count("\n") < 3
     assert "…" in wrapped or "".join(wrapped.split()) == "".join(text.split())
+
+
+def test_figures_are_opaque_so_that_they_read_on_a_dark_page():
+    with mpl.rc_context({"figure.facecolor": "none"}):
+        for ax in (None, plt.subplots()[1]):
+            canvas = dt.plot_tree(tree(), ax=ax).figure.canvas
+            canvas.draw()
+            pixels = np.array(canvas.buffer_rgba())
+            assert pixels[..., 3].min() == pixels[0, 0].min() == 255
 
 
 def test_thirty_classes_have_thirty_colours():

@@ -18,10 +18,16 @@ FAMILIES = {"BaseDecisionTree", "BaseForest", "BaseGradientBoosting"}
 
 
 def is_sklearn_trees(model: Any) -> bool:
-    return any(
-        base.__name__ in FAMILIES and base.__module__.startswith("sklearn.")
-        for base in type(model).__mro__
-    )
+    return not FAMILIES.isdisjoint(_sklearn_bases(model))
+
+
+def is_sklearn_booster(model: Any) -> bool:
+    return "BaseGradientBoosting" in _sklearn_bases(model)
+
+
+def _sklearn_bases(model: Any) -> set[str]:
+    """By name, since importing scikit-learn's ensembles is slow."""
+    return {base.__name__ for base in type(model).__mro__ if base.__module__.startswith("sklearn.")}
 
 
 def sklearn_schema(model: Any) -> Schema:

@@ -50,6 +50,11 @@ class XGBoostModel:
         stored = method.get("gbtree", method)["model"]
 
         self.trees: list[dict[str, Any]] = stored["trees"]
+        if not self.trees:
+            raise ValueError(
+                "This XGBoost model ran no rounds, so it has no trees. "
+                "Fit it with n_estimators (or num_boost_round) of 1 or more."
+            )
         self.outputs: list[int] = stored["tree_info"]  # the class that each tree scores
         self.round_starts: list[int] = stored["iteration_indptr"]
         self.scales = method.get("weight_drop") or stored.get("weight_drop")  # set by DART
@@ -168,8 +173,9 @@ class XGBoostModel:
 
 def _average_leaves(arrays: dict[str, Any]) -> None:
     """Give each decision node the mean of its leaves, weighted by their cover."""
+    value, cover = arrays["value"][:, 0], arrays["weight"]
     for node in np.flatnonzero(arrays["n_children"])[::-1]:
-        children = arrays["first_child"][node] + np.arange(2)
-        cover = arrays["weight"][children]
-        weights = cover if cover.sum() > 0 else None
-        arrays["value"][node] = np.average(arrays["value"][children], axis=0, weights=weights)
+        left = arrays["first_child"][node]
+        total = cover[left] + cover[left + 1]
+        share = cover[left] / total if total > 0 else 0.5
+        value[node] = share * value[left] + (1 - share) * value[left + 1]

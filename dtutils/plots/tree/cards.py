@@ -6,7 +6,7 @@ import numpy as np
 
 from dtutils.plots import style
 from dtutils.plots.drawing import Block, Box, Drawing, boxed, flow, label, stack
-from dtutils.plots.text import counted, number, text_width, wrap
+from dtutils.plots.text import counted, digits_to_tell_apart, number, text_width, wrap
 from dtutils.plots.tree.outline import Shown, leaves_below
 from dtutils.tables import category_text
 from dtutils.tables.arrays import Floats
@@ -31,9 +31,7 @@ class Cards:
         self.leaves = leaves_below(tree)
         values = tree.value[tree.n_children == 0, 0]
         self.low, self.high = float(values.min()), float(values.max())
-        # Enough digits to tell the leaves apart, even if they are 1e9 and 1e9 + 1.
-        spread = (self.high - self.low) / max(abs(self.low), abs(self.high), 1e-300)
-        self.digits = 3 if spread == 0 else int(np.clip(2 - np.floor(np.log10(spread)), 3, 15))
+        self.digits = digits_to_tell_apart(self.low, self.high)
 
     def card(self, box: Shown, chart: Drawing, *, wide: bool, row_note: str | None) -> Drawing:
         """One box. `wide` puts two facts on a line; `row_note` is None off the row's path."""

@@ -1,0 +1,212 @@
+"""What each feature does to the prediction: Shapley values, and partial dependence."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap
+
+from dtutils.inspection.dependence import column_of, holds_numbers, partial_dependence
+from dtutils.inspection.models import trees_of
+from dtutils.inspection.shapley import Contributions, contributions
+from dtutils.plots import style
+from dtutils.plots.inputs import model_classes
+from dtutils.plots.text import digits_to_tell_apart, number, wrap
+from dtutils.tables import as_frame, category_text
+from dtutils.tables.arrays import Floats, TableLike
+
+UP, DOWN = style.ORANGE, style.BLUE  # as in a booster's leaves
+LOW_TO_HIGH = LinearSegmentedColormap.from_list("low to high", [DOWN, "#b9a7c9", UP])
+MOST_DOTS = 1000  # in a line
+QUANTITIES = {
+    "prediction": "prediction",
+    "probability": "probability of {label}",
+    "log-odds": "log-odds of {label}",
+    "score": "score",
+    "class score": "score of {label}",
+}
+
+
+def plot_shap(
+    model: Any,
+    X: Any,
+    *,
+    for_class: Any = None,
+    top: int = 10,
+    ax: Axes | None = None,
+    title: str | None = None,
+) -> Axes:
+    """Shapley values: for one row the steps to its prediction, and for many a dot for each row.
+
+    Parameters
+    ----------
+    model, X, for_class
+        As in `shap_values`.
+    top
+        How many features to draw, largest effect first.
+
+    Examples
+    --------
+    >>> import dtutils as dt
+    >>> X = pd.DataFrame({"garden": [0, 0, 1, 1], "view": [0, 1, 0, 1]})
+    >>> model = dt.DecisionTreeRegressor().fit(X, [100, 100, 120, 160])
+    >>> plot_shap(model, X.iloc[3]).get_title()
+    "garden = 1 moves this row's prediction most"
+    >>> plot_shap(model, X).get_title()
+    'Over these 4 rows, garden moves the prediction most'
+    """
+    if not isinstance(top, Integral) or top < 1:
+        raise ValueError(f"top must be a whole number from 1, not {top!r}.")
+    source = trees_of(model)
+    parts = contributions(source, source.read(X), for_class)
+    quantity = QUANTITIES[parts.unit].format(label=category_text(parts.label))
+    if len(parts.values) == 1:
+        ax, finding = _steps(parts, top, ax)
+        xlabel = quantity
+    else:
+        ax, finding = _dots(parts, top, ax)
+        xlabel = f"Shapley value: the change in the {quantity}"
+    if not parts.values.any():
+        finding = "No feature moves the prediction"
+    return style.finish(ax, title=finding if title is None else title, xlabel=xlabel, grid="x")
+
+
+def _steps(parts: Contributions, top: int, ax: Axes | None) -> tuple[Axes, str]:
+    """From the base value at the top, a bar for each feature, down to the row's prediction."""
+    shown, n_features = parts.largest(top), parts.values.shape[1]
+    shown = parts.largest(n_features) if n_features == top + 1 else shown
+    names = [_setting(parts, j) for j in shown]
+    moves = parts.values[0, shown]
+    if len(shown) < n_features:
+        names.append(f"{n_features - len(shown):,} other features")
+        moves = np.append(moves, np.delete(parts.values[0], shown).sum())
+    stops = parts.base[0] + np.r_[0, np.cumsum(moves)]
+    places = np.arange(1, len(moves) + 1)
+
+    ax = _lines(ax, ["base value", *names, "this row"])
+    ax.barh(places, moves, 0.66, stops[:-1], color=[UP if move > 0 else DOWN for move in moves])
+    ax.vlines(stops, np.r_[0, places - 0.33], np.r_[places + 0.33, len(stops)], style.MUTED, lw=0.8)
+    for place, move, right in zip(places, moves, np.maximum(stops[:-1], stops[1:]), strict=True):
+        is_noise = abs(move) <= 1e-12 * np.abs(moves).max()
+        text = "0" if is_noise else ("+" if move > 0 else "−") + number(abs(move))
+        style.write(ax, right, place, text, offset=(4, 0), va="center")
+    digits = digits_to_tell_apart(stops.min(), stops.max())
+    for place, value in ((0, stops[0]), (len(stops), stops[-1])):
+        ax.plot(value, place, "o", color=style.INK, markersize=6)
+        text = number(0 if abs(value) < 1e-12 * np.ptp(stops) else value, digits).replace("-", "−")
+        style.write(ax, value, place, text, offset=(7, 0), va="center", fontweight="bold")
+        ax.get_yticklabels()[place].set_fontweight("bold")
+    span = np.ptp(stops) or 1.0
+    ax.set_xlim(stops.min() - 0.05 * span, stops.max() + 0.2 * span)
+    return ax, f"{names[0]} moves this row's prediction most"
+
+
+def _setting(parts: Contributions, feature: int) -> str:
+    name, cell = parts.cells.columns[feature], parts.cell(0, feature)
+    return f"{name} (blank)" if cell is None else f"{name} = {cell}"
+
+
+def _dots(parts: Contributions, top: int, ax: Axes | None) -> tuple[Axes, str]:
+    """A line of dots for each feature, piled up where they are dense."""
+    shown, (n_rows, n_features) = parts.largest(top), parts.values.shape
+    rows = np.random.default_rng(0).permutation(n_rows)[:MOST_DOTS]
+    ax = _lines(ax, [str(parts.cells.columns[j]) for j in shown], spacing=0.33)
+    ax.axvline(0, color=style.GREY, linewidth=0.9, zorder=1)
+    area, span = np.clip(220 / np.sqrt(len(rows)), 7, 30), np.ptp(parts.values[:, shown]) or 1.0
+    ranks = pd.DataFrame(parts.numbers[rows][:, shown]).rank().to_numpy()
+    for place, (moves, rank) in enumerate(
+        zip(parts.values[rows][:, shown].T, ranks.T, strict=True)
+    ):
+        colors = LOW_TO_HIGH.with_extremes(bad=style.MUTED)(_from_0_to_1(rank))
+        ax.scatter(moves, place + _pile(moves / span), area, colors, alpha=0.8, lw=0, zorder=2)
+
+    is_number = ~np.isnan(ranks)
+    if is_number.any():
+        key = "the row's value" if is_number.all() else "the row's value (grey: text or blank)"
+        bar = style.colorbar(ax, ScalarMappable(cmap=LOW_TO_HIGH), key)
+        bar.set_ticks([0, 1], labels=["low", "high"])
+    if len(shown) < n_features:
+        ax.set_ylabel(f"the top {len(shown)} of {n_features:,} features")
+    leader = parts.cells.columns[shown[0]]
+    return ax, f"Over these {n_rows:,} rows, {leader} moves the prediction most"
+
+
+def _from_0_to_1(values: Floats) -> Floats:
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    return (values - low) / (high - low) if high > low else 0 * values + 0.5
+
+
+def _pile(places: Floats) -> Floats:
+    """How far to move each dot off its line: those at one place go up and down in turn."""
+    columns = pd.Series(np.round(100 * places))
+    turn = columns.groupby(columns).cumcount().to_numpy()
+    heights = (turn + 1) // 2 * np.where(turn % 2, 1, -1)
+    return 0.38 * heights / max(heights.max(), 3)
+
+
+def _lines(ax: Axes | None, names: list[str], spacing: float = 0.26) -> Axes:
+    """Axes with a line for each name, the first at the top."""
+    ax = style.axes(ax, size=(7.4, 1.1 + spacing * max(len(names), 4)))
+    width = min(190, style.room(ax)[0] / 2)
+    labels = [wrap(name, width, style.SMALL_SIZE, lines=1) for name in names]
+    ax.set_yticks(range(len(names)), labels)
+    ax.tick_params(axis="y", length=0, labelcolor=style.INK)
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    return ax
+
+
+def plot_partial_dependence(
+    model: Any,
+    X: TableLike,
+    column: Any,
+    *,
+    values: Iterable[Any] | None = None,
+    for_class: Any = None,
+    ax: Axes | None = None,
+    title: str | None = None,
+) -> Axes:
+    """`partial_dependence`, which has the same parameters: a curve for numbers, or else dots.
+
+    Examples
+    --------
+    >>> import dtutils as dt
+    >>> X = pd.DataFrame({"garden": ["no", "no", "yes", "yes"], "view": [0, 1, 0, 1]})
+    >>> model = dt.DecisionTreeRegressor().fit(X, [100, 100, 120, 160])
+    >>> plot_partial_dependence(model, X, "garden").get_title()
+    'As garden varies, the mean prediction runs from 100 to 140'
+    """
+    means = partial_dependence(model, X, column, values=values, for_class=for_class)
+    if means.empty:
+        raise ValueError("values is empty. Give the values to try, or leave it out.")
+    cells, name, classes = column_of(as_frame(X)[0], column), means.index.name, model_classes(model)
+    quantity = "mean prediction"
+    if classes is not None:
+        label = category_text(classes[-1] if for_class is None else for_class)
+        quantity = f"mean probability of {label}"
+    if title is None:
+        digits = digits_to_tell_apart(means.min(), means.max())
+        low, high = number(means.min(), digits), number(means.max(), digits)
+        title = f"As {name} varies, the {quantity} runs from {low} to {high}"
+        title = f"The {quantity} does not change with {name}" if low == high else title
+
+    if not holds_numbers(cells):
+        means = means.sort_values(ascending=False, kind="stable")
+        names = ["(blank)" if pd.isna(value) else category_text(value) for value in means.index]
+        ax = _lines(ax, names, spacing=0.27 if len(names) <= 12 else 0.17)
+        ax.plot(means.to_numpy(), range(len(means)), "o", color=style.ACCENT)
+        return style.finish(ax, title=title, xlabel=quantity, ylabel=name, grid="both")
+
+    ax, curve = style.axes(ax), means[means.index.notna()].sort_index()
+    ax.plot(curve.index, curve.to_numpy(), "o-", color=style.ACCENT, linewidth=2, markersize=4)
+    for mean in means[means.index.isna()][:1]:
+        ax.axhline(mean, color=style.MUTED, linestyle="--", linewidth=1.2, label="when it is blank")
+    ax.margins(y=0.12)
+    # Marks along the floor show where the rows are: elsewhere the curve rests on few of them.
+    rug = cells.dropna().sample(frac=1, random_state=0)[:MOST_DOTS].to_numpy(dtype=float)
+    look = {"color": style.MUTED, "alpha": 0.3, "transform": ax.get_xaxis_transform()}
+    ax.plot(rug, np.full(len(rug), 0.02), "|", scalex=False, scaley=False, **look)
+    return style.finish(ax, title=title, xlabel=name, ylabel=quantity)
