@@ -5,15 +5,17 @@ VENV ?= .venv
 WORKERS ?= 2
 NOTEBOOKS ?=
 ARGS ?=
+FOLDER = my-course
 
 PY := "$(VENV)/bin/python"
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 INSTALL := $(PY) -m pip install --constraint constraints.txt --editable
 
-.PHONY: help setup lab test mutants refresh lint test-browser test-wheel test-embeddings bench
+.PHONY: help setup lab edit test mutants refresh lint test-browser test-wheel test-embeddings bench
 
 help:
-	@echo "make lab           set everything up and open the lessons in JupyterLab"
+	@echo "make lab           set everything up and open your copy of the course, in $(FOLDER)"
+	@echo "make edit          open the course's own notebooks, to change them"
 	@echo "make setup         only install, into $(VENV)"
 	@echo "make test          run the tests, the doctests and the notebooks"
 	@echo "make mutants       see that each small change to a solution fails its check"
@@ -50,6 +52,9 @@ $(VENV)/.embeddings: $(VENV)/.installed
 
 # --allow-root: in a container, root is often the only user.
 lab: setup
+	$(PY) -m dtutils lab "$(FOLDER)" --allow-root $(ARGS)
+
+edit: setup
 	$(PY) -m jupyterlab notebooks --allow-root $(ARGS)
 
 test: setup

@@ -20,9 +20,13 @@ dependencies:
   - scikit-learn=1.9.1
   - scipy=1.17.1
   - filelock>=3.15
+  - ipykernel>=6.29
   - ipywidgets>=8.1
+  - jsonschema>=4.18
   - jupyterlab>=4.4
+  - latex2mathml>=3.77
   - liac-arff>=2.5
+  - nbconvert>=7.16
   - psutil>=5.9
   - python-calamine>=0.6
   - threadpoolctl>=3.5

@@ -18,7 +18,7 @@ from playwright.sync_api import Browser, Locator, Page, Playwright
 from tools.kernel import prepare_environment
 
 # What `make lab` runs, followed by the folder.
-LAB_COMMAND = ["-m", "jupyterlab"]
+LAB_COMMAND = ["-m", "dtutils", "lab"]
 UNATTENDED = [
     "--allow-root",
     "--no-browser",
@@ -38,6 +38,7 @@ BROWSERS = ("chromium", "google-chrome", "chromium-browser", "chrome", "msedge")
 START_SECONDS = 120
 RUN_SECONDS = 600
 PANEL = "window.jupyterapp.shell.currentWidget"
+IN_FRONT = ".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Notebook"
 
 
 def find_chromium() -> str:
@@ -66,11 +67,14 @@ def launch_chromium(playwright: Playwright, home: Path) -> Browser:
 
 
 @contextmanager
-def serve(folder: Path, home: Path) -> Iterator[str]:
-    """Serve a folder, with Jupyter's own files under `home`; yield a URL with `{}` for a file."""
+def serve(folder: Path, home: Path, **environment: str) -> Iterator[str]:
+    """Open a student's folder, with Jupyter's files under `home`; yield a URL with `{}` for a file.
+
+    `first_page(url)` is the address that a student's browser is sent to.
+    """
     for name, settings in USER_SETTINGS.items():
         path = home / "lab" / "user-settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
-        path.parent.mkdir(parents=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(settings), encoding="utf-8")
     prepare_environment()
     token = secrets.token_hex(16)
@@ -78,7 +82,8 @@ def serve(folder: Path, home: Path) -> Iterator[str]:
     with (home / "log.txt").open("wb") as log:
         server = subprocess.Popen(
             [sys.executable, *LAB_COMMAND, str(folder), *UNATTENDED],
-            env={**os.environ, **own_folders, "JUPYTER_TOKEN": token},
+            env={**os.environ, **own_folders, "JUPYTER_TOKEN": token, **environment},
+            cwd=home,
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
@@ -93,6 +98,10 @@ def serve(folder: Path, home: Path) -> Iterator[str]:
             server.kill()
 
 
+def first_page(url: str) -> str:
+    return url.replace("lab/tree/{}?reset&", "?")
+
+
 def wait_for_address(server: subprocess.Popen, home: Path) -> str:
     deadline = time.monotonic() + START_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
@@ -105,23 +114,50 @@ def wait_for_address(server: subprocess.Popen, home: Path) -> str:
 
 
 class OpenNotebook:
-    """A notebook open in JupyterLab, with an idle kernel."""
+    """A notebook open in JupyterLab, with an idle kernel. Without `url`, the one in front."""
 
-    def __init__(self, page: Page, url: str) -> None:
+    def __init__(self, page: Page, url: str | None = None) -> None:
         self.page = page
         page.set_default_timeout(START_SECONDS * 1000)
-        page.goto(url)
+        if url is not None:
+            page.goto(url)
         self.wait_until_idle()
         page.evaluate(
             "window.jupyterapp.restored.then(() => window.jupyterapp.shell.collapseLeft())"
         )
-        self.cells = page.locator(".jp-Notebook .jp-Cell")
+        self.cells = page.locator(f"{IN_FRONT} .jp-Cell")
 
     def wait_until_idle(self) -> None:
         self.page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
             " === 'idle'"
         )
+
+    def command(self, name: str) -> None:
+        """Choose an item of JupyterLab's menus, by its command's name, and wait for its end."""
+        self.page.evaluate("name => window.jupyterapp.commands.execute(name).then(() => {})", name)
+
+    def select(self, text: str) -> Locator:
+        """Go to the first code cell that holds `text`."""
+        position = next(
+            position
+            for position, cell in enumerate(self.saved_form())
+            if cell["cell_type"] == "code" and text in cell["source"]
+        )
+        self.page.evaluate(f"void ({PANEL}.content.activeCellIndex = {position})")
+        self.page.evaluate(f"{PANEL}.content.deselectAll()")
+        self.cells.nth(position).scroll_into_view_if_needed()
+        return self.cells.nth(position)
+
+    def run(self, text: str, *, typing: str | None = None) -> Locator:
+        """Run the first code cell that holds `text`, after typing over it. Gives its outputs."""
+        cell = self.select(text)
+        if typing is not None:
+            cell.locator(".cm-content").click()
+            self.page.keyboard.press("ControlOrMeta+a")
+            self.page.keyboard.insert_text(typing)
+        self.command("notebook:run-cell")
+        return cell.locator(".jp-OutputArea")
 
     def run_all(self) -> None:
         # Stored outputs must not pass for new ones.
@@ -180,6 +216,14 @@ class OpenNotebook:
             raise ValueError(f"{len(positions)} cells are tagged 'widget'; a lesson has one.")
         return self.cells.nth(positions[0])
 
+    def widget_fits_the_window(self) -> bool:
+        """Whether the controls, the picture and the caption can all be in view at once."""
+        self.widget_picture()
+        room = self.page.locator(f"{IN_FRONT} .jp-WindowedPanel-outer").bounding_box()
+        whole = self.widget().locator(".widget-vbox").first.bounding_box()
+        assert room and whole
+        return whole["height"] <= room["height"]
+
     def widget_picture(self) -> str:
         """The pixels of the widget's picture; its address changes even when they do not."""
         return self.page.wait_for_function(
@@ -225,7 +269,7 @@ class OpenNotebook:
         folder.mkdir(parents=True, exist_ok=True)
         for old in folder.glob(f"{name}-[0-9][0-9].png"):
             old.unlink()
-        view = self.page.locator(".jp-Notebook .jp-WindowedPanel-outer")
+        view = self.page.locator(f"{IN_FRONT} .jp-WindowedPanel-outer")
         screen = view.evaluate("node => node.clientHeight")
         length = self.cells.last.evaluate("node => node.offsetTop + node.offsetHeight")
         paths = []

@@ -1,18 +1,13 @@
-import shutil
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tools.lab import OpenNotebook, launch_chromium, serve
 
-NOTEBOOKS = Path(__file__).resolve().parents[2] / "notebooks"
-
 
 @pytest.fixture(scope="session")
 def served_folder(tmp_path_factory):
-    """A copy of the notebooks, since JupyterLab saves what it runs."""
-    return shutil.copytree(NOTEBOOKS, tmp_path_factory.mktemp("course") / "notebooks")
+    """A student's folder, which `dtutils lab` fills. Uncommitted notebooks are brought over."""
+    return tmp_path_factory.mktemp("course")
 
 
 @pytest.fixture(scope="session")
@@ -29,7 +24,7 @@ def browser(tmp_path_factory):
 
 @pytest.fixture
 def open_notebook(browser, lab_url):
-    page = browser.new_page(viewport={"width": 1100, "height": 1500})
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
     opened = []
 
     def open_(name):

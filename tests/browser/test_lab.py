@@ -36,12 +36,15 @@ def test_a_sound_notebook(served_folder, open_notebook, tmp_path):
     assert notebook.errors() == []
     assert notebook.formula_errors() == []
     assert notebook.moving_the_widget_changes_its_picture()
+    assert notebook.widget_fits_the_window()
     first, second, *_ = notebook.save_screenshots(tmp_path, "sound")
     assert first.read_bytes() != second.read_bytes()
 
 
 def test_a_faulty_notebook(served_folder, open_notebook):
-    widget = WIDGET.format(control="Dropdown(options=[1, 2])", level="0")
+    widget = WIDGET.format(
+        control="Dropdown(options=[1, 2], layout={'height': '700px'})", level="0"
+    )
     prose = "\n\n".join([r"$x^1^2$", r"$\nosuchcommand$", r"Forgotten: \sqrt{2}"])
     notebook = open_notebook(write(served_folder / "faulty.ipynb", prose, widget, "1 / 0"))
     notebook.run_all()
@@ -50,4 +53,5 @@ def test_a_faulty_notebook(served_folder, open_notebook):
     assert "Double exponent" in refused
     assert "nosuchcommand" in unknown
     assert untouched == r"\sqrt{2}"
+    assert not notebook.widget_fits_the_window()
     assert not notebook.moving_the_widget_changes_its_picture(patience_seconds=2)

@@ -5,17 +5,16 @@ from pathlib import Path
 
 import pytest
 
+NOTEBOOKS = Path(__file__).resolve().parents[2] / "notebooks"
+LESSONS = [*sorted(NOTEBOOKS.glob("[0-9]*.ipynb")), *sorted(NOTEBOOKS.glob("further/*.ipynb"))]
 
-@pytest.mark.parametrize("number", [f"{number:02}" for number in range(1, 9)])
-def test_lesson(number, served_folder, open_notebook):
-    paths = list(served_folder.glob(f"{number}_*.ipynb"))
-    assert len(paths) == 1, f"There should be one notebook for lesson {number}."
-    lesson = open_notebook(paths[0].name)
-    assert lesson.errors() == [], "The lesson shows errors before it is run."
 
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_lesson(path, open_notebook):
+    lesson = open_notebook(path.relative_to(NOTEBOOKS).as_posix())
     lesson.run_all()
     if folder := os.environ.get("SCREENSHOTS"):
-        lesson.save_screenshots(Path(folder), paths[0].stem)
+        lesson.save_screenshots(Path(folder), path.stem)
 
     assert lesson.errors() == []
     code = [cell for cell in lesson.saved_form() if cell["cell_type"] == "code"]
@@ -23,3 +22,4 @@ def test_lesson(number, served_folder, open_notebook):
     assert lesson.formula_errors() == []
     assert lesson.moving_the_widget_changes_its_picture()
     assert lesson.errors() == []
+    assert lesson.widget_fits_the_window()

@@ -42,4 +42,4 @@ def test_setup_is_redone_only_when_the_pins_are_newer(tmp_path):
 
 def test_the_browser_tests_start_jupyterlab_as_make_lab_does():
     lab = pytest.importorskip("tools.lab", exc_type=ModuleNotFoundError, reason="needs Playwright")
-    assert " ".join([*lab.LAB_COMMAND, "notebooks"]) in make("--dry-run", "lab").stdout
+    assert " ".join([*lab.LAB_COMMAND, '"my-course"']) in make("--dry-run", "lab").stdout

@@ -6,7 +6,6 @@ from pathlib import Path
 
 OWN_FILES = ".dtutils"  # the subfolder that makes a folder a student's
 START_PAGE = "START.md"
-FOLDER_VARIABLE = "DTUTILS_FOLDER"  # set for the kernels that `dtutils lab` starts
 
 
 def folder_around(path: Path) -> Path | None:
@@ -15,16 +14,16 @@ def folder_around(path: Path) -> Path | None:
 
 
 def open_notebook() -> Path | None:
-    """The notebook for which a Jupyter server started this kernel."""
-    name = os.environ.get("JPY_SESSION_NAME")
-    return Path(name).absolute() if name else None
+    """The notebook that a person has open on this kernel. A script or nbval has none."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is None:
+        return None
+    # What Jupyter's server and VS Code tell the kernels that they start.
+    name = shell.user_ns.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME")
+    return Path(name) if name else None
 
 
 def current_folder() -> Path | None:
-    """The folder in which a student is working. A script has none, and nor has nbval's kernel."""
-    if "IPython" not in sys.modules or sys.modules["IPython"].get_ipython() is None:
-        return None
-    if name := os.environ.get(FOLDER_VARIABLE):
-        return Path(name)
+    """The student's folder in which the open notebook lies."""
     notebook = open_notebook()
     return notebook and folder_around(notebook)

@@ -42,7 +42,7 @@ def saved_functions() -> dict[str, Any]:
 def _saved(part: str) -> dict[str, Any]:
     if (folder := current_folder()) is None:
         return {}
-    from dtutils.course.folder.progress_file import saved_progress  # needs the `course` extra
+    from dtutils.course.folder.state import saved_progress  # needs the `course` extra
 
     try:
         with saved_progress(folder, _warn) as progress:
@@ -53,19 +53,20 @@ def _saved(part: str) -> dict[str, Any]:
 
 
 def _save(folder: Path, id: str, status: str, function: dict[str, Any] | None) -> None:
-    from dtutils.course.folder.progress_file import saved_progress
+    from dtutils.course.folder.start_page import write_start_page
+    from dtutils.course.folder.state import saved_progress
 
-    notebook = open_notebook()
-    is_inside = notebook is not None and notebook.is_relative_to(folder)
+    notebook = open_notebook() or folder
     with saved_progress(folder, _warn) as progress:
         progress["results"].pop(id, None)  # so that the latest stands last
         progress["results"][id] = {
             "status": status,
             "time": datetime.now().astimezone().isoformat(timespec="seconds"),
-            "notebook": notebook.relative_to(folder).as_posix() if notebook and is_inside else "",
+            "notebook": notebook.relative_to(folder).as_posix(),
         }
         if function is not None:
             progress["functions"][id] = function
+    write_start_page(folder)
 
 
 def _packed(id: str, function: Callable[..., Any]) -> dict[str, Any] | None:
