@@ -1,5 +1,6 @@
 """Lesson 4: its solutions and experiments against brute force, scikit-learn and the library."""
 
+import re
 from itertools import combinations
 
 import numpy as np
@@ -70,6 +71,31 @@ def test_the_widget_shows_the_textbooks_gains():
     assert widget.caption(0.38, "density").endswith("0.262")
     assert widget.caption(0.125, "sugar").endswith("0.349")
     assert "gains nothing" in widget.caption(0.8, "sugar")
+
+
+@pytest.mark.parametrize("column", ["density", "sugar"])
+def test_the_slider_stays_within_the_data_and_reaches_every_candidate(column):
+    X, y = dt.datasets.load_watermelon("3.0")
+    stops = widget.WIDGET.controls[0].given(column=column).stops
+    assert X[column].min() <= min(stops) and max(stops) < X[column].max()
+    assert all(np.isclose(stops, t).any() for t in solutions.my_candidates(X[column]))
+    assert f"{dt.best_threshold(X[column], y).threshold:g}" in [f"{stop:g}" for stop in stops]
+
+
+@pytest.mark.parametrize("column", ["density", "sugar"])
+def test_the_captions_arithmetic_adds_up_as_shown(column):
+    for stop in widget.stops(column):
+        line = widget.caption(stop, column).splitlines()[-1]
+        before, a, n, left, b, _, right, gain = map(float, re.findall(r"[\d.]+", line))
+        assert round(before - (a / n * left + b / n * right), 3) == gain, line
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_cut_beats_the_best_class_boundary(seed):
+    rng = np.random.default_rng(seed)
+    y = rng.choice(3, size=25, p=[0.6, 0.3, 0.1])
+    gains = dt.threshold_gains(np.arange(25), y)["gain"]
+    assert gains[y[:-1] != y[1:]].max() == pytest.approx(gains.max())
 
 
 @pytest.mark.parametrize("reverse", [False, True])

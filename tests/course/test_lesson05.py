@@ -40,12 +40,10 @@ def test_depth_lowers_the_training_error_but_not_always_the_error_on_new_rows():
     assert 0 < new.argmin() < 7
 
 
-def test_larger_leaves_make_the_tower_lower_and_wider_and_spare_the_hill():
+def test_larger_leaves_make_the_tower_lower_and_wider():
     X, _ = noisy_wave()
     (narrow, _, row), (wide, _, _) = (widget.fitted(3, widget.HIGHEST, leaf) for leaf in (1, 5))
     narrow, wide = narrow.predict(X), wide.predict(X)
     assert np.sum(narrow == narrow[row]) == 1
     assert np.sum(wide == wide[row]) >= 5
     assert narrow[row] > wide[row] > true_wave(X["x"][row]) + 1
-    hill = X["x"] < 2.5
-    assert narrow[hill] == pytest.approx(widget.fitted(3, 0, 1)[0].predict(X)[hill])

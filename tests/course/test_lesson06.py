@@ -59,6 +59,6 @@ def test_drawing_at_every_node_wins_and_a_larger_draw_does_better():
 
 def test_the_widget_shows_what_the_forest_predicts():
     X, y = figures.hidden_xor()
-    forest = dt.RandomForestClassifier(widget.MOST_TREES, random_state=0, engine="compiled")
+    forest = dt.RandomForestClassifier(widget.MOST_TREES, random_state=0)
     expected = forest.fit(X.to_numpy(), y).predict(widget.new_rows()[0])
     assert (widget.grown(3, "at every node")[0][-1] == expected).all()

@@ -2,18 +2,19 @@
 
 from functools import cache
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from dtutils.course.authoring import Choice, Slider, Widget
+from dtutils.course.authoring import Choice, Widget
 from dtutils.course.widgets.frames import empty_frame
 from dtutils.datasets import load_watermelon
 from dtutils.formulas.impurity import entropy
-from dtutils.formulas.rankings import best_threshold
+from dtutils.formulas.rankings import best_threshold, threshold_gains
 from dtutils.formulas.splits import information_gain
 from dtutils.plots import plot_threshold_gains, style
 
-HIGHEST = 0.8
+STEP = 0.02
 
 
 @cache
@@ -22,11 +23,20 @@ def _melons(column: str) -> tuple[pd.Series, pd.Series]:
     return X[column], y
 
 
+def stops(column: str) -> list[float]:
+    """Where the slider stops: at every candidate, and in even steps, all within the data."""
+    x, y = _melons(column)
+    even = np.arange(0, x.max(), STEP)
+    both = [*threshold_gains(x, y)["threshold"], *even[even >= x.min()]]
+    return sorted({round(float(stop), 4) for stop in both})
+
+
 def frame(column: str) -> Figure:
     """The gain curve of one column."""
     fig, ax = empty_frame(size=(style.WIDTH, 3.6), left=0.09, right=0.89, bottom=0.15, top=0.89)
-    ax.set_xlim(0, HIGHEST)
-    plot_threshold_gains(*_melons(column), ax=ax, title="")
+    x, y = _melons(column)
+    ax.set_xlim(x.min() - STEP, x.max() + STEP)
+    plot_threshold_gains(x, y, ax=ax, title="")
     style.pin_labels(ax, below=20, left=32)
     for artist in (*ax.patches, *ax.lines, *ax.collections, *ax.texts):
         artist.set_animated(True)  # to be drawn over the shading
@@ -36,9 +46,8 @@ def frame(column: str) -> Figure:
 def draw(fig: Figure, threshold: float, column: str) -> None:
     """The student's threshold on the curve, with the rows that go left shaded."""
     (ax,), (x, y) = fig.axes, _melons(column)
-    threshold = round(threshold, 3)
     gain, best = information_gain(x <= threshold, y), best_threshold(x, y).gain
-    ax.axvspan(0, threshold, color=style.FAINT, alpha=0.6, linewidth=0, zorder=0.9)
+    ax.axvspan(ax.get_xlim()[0], threshold, color=style.FAINT, alpha=0.6, linewidth=0, zorder=0.9)
     ax.vlines(threshold, ax.get_ylim()[0], gain, color=style.INK, linewidth=1.6)
     ax.plot(threshold, gain, "D", color=style.INK, markersize=6)
     verdict = "no threshold does better" if gain > best - 1e-9 else f"the best gains {best:.3f}"
@@ -47,24 +56,31 @@ def draw(fig: Figure, threshold: float, column: str) -> None:
 
 def caption(threshold: float, column: str) -> str:
     x, y = _melons(column)
-    left = x <= round(threshold, 3)
+    left = x <= threshold
     if left.nunique() == 1:
         return "Every melon is on the same side, so the question gains nothing."
+    sides = {"Left (shaded)": y[left], "Right": y[~left]}
+    gain = information_gain(left, y)
+    digits = next((d for d in range(3, 9) if _gain_as_shown(y, left, d) == round(gain, 3)), 9)
     lines, terms = [], []
-    for side, labels in (("Left (shaded)", y[left]), ("Right", y[~left])):
-        good = int((labels == "yes").sum())
-        lines.append(
-            f"{side}: {good} good, {len(labels) - good} bad, entropy {entropy(labels):.3f}"
-        )
-        terms.append(f"{len(labels)}/{len(y)} × {entropy(labels):.3f}")
-    total = f"Gain = {entropy(y):.3f} − ({' + '.join(terms)}) ≈ {information_gain(left, y):.3f}"
+    for side, labels in sides.items():
+        good, bits = int((labels == "yes").sum()), f"{entropy(labels):.{digits}f}"
+        lines.append(f"{side}: {good} good, {len(labels) - good} bad, entropy {bits}")
+        terms.append(f"{len(labels)}/{len(y)} × {bits}")
+    total = f"Gain = {entropy(y):.{digits}f} − ({' + '.join(terms)}) ≈ {gain:.3f}"
     return "\n".join([*lines, total])
+
+
+def _gain_as_shown(y: pd.Series, left: pd.Series, digits: int) -> float:
+    """What a student gets who works the sum from entropies rounded to `digits`."""
+    after = sum(side.mean() * round(entropy(y[side]), digits) for side in (left, ~left))
+    return round(round(entropy(y), digits) - after, 3)
 
 
 WIDGET = Widget(
     draw,
     controls=[
-        Slider("threshold", "threshold", 0.0, HIGHEST, value=0.45, step=0.005),
+        Choice("threshold", "threshold", stops("density"), 0.46, slider=True, follows=stops),
         Choice("column", "column", ["density", "sugar"], value="density"),
     ],
     caption=caption,

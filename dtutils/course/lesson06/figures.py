@@ -70,17 +70,20 @@ def bag_counts(bags: Sequence[Any]) -> None:
     style.finish(ax, title=title, xlabel="row number", ylabel="bag", grid=None)
 
 
-def two_importances(impurity: pd.Series, permutation: pd.Series, *, mark: str, title: str) -> None:
-    """Two rankings of the same columns, with the column `mark` picked out in both."""
+def two_importances(
+    impurity: pd.Series, permutation: pd.Series, *, mark: str | Sequence[str], title: str
+) -> None:
+    """Two rankings of the same columns, with the column or columns `mark` picked out in both."""
+    marked = [mark] if isinstance(mark, str) else mark
     _, panels = style.figure(1, 2, size=(style.WIDTH, 4.6), title=title)
     for ax, scores, name, unit in (
         (panels[0], impurity, "Impurity, on training rows", "share of the gain"),
-        (panels[1], permutation, "Permutation, on test rows", "fall in accuracy"),
+        (panels[1], permutation, "Permutation, on held-out rows", "fall in accuracy"),
     ):
         plot_importances(scores, top=len(scores), ax=ax, title=name)
         ax.set_xlabel(unit)
         ax.locator_params(axis="x", nbins=4)
         for bar, label in zip(ax.patches, ax.get_yticklabels(), strict=True):
-            bar.set_color(style.ACCENT if label.get_text() == mark else style.GREY)
-            if label.get_text() == mark:
+            bar.set_color(style.ACCENT if label.get_text() in marked else style.GREY)
+            if label.get_text() in marked:
                 label.set(color=style.ACCENT, weight="bold")

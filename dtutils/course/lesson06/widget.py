@@ -28,14 +28,9 @@ def grown(features: int, drawn: str) -> tuple[Any, Any]:
     """The predictions after each tree, and whether each tree asks about both x1 and x2."""
     X, y = hidden_xor()
     forest = RandomForestClassifier(
-        MOST_TREES,
-        max_features=features,
-        feature_sampling=SAMPLING[drawn],
-        random_state=0,
-        engine="compiled",
+        MOST_TREES, max_features=features, feature_sampling=SAMPLING[drawn], random_state=0
     ).fit(X.to_numpy(), y)
-    rows = forest._encode(new_rows()[0])  # once: checking them for each tree would slow the slider
-    totals = np.cumsum([tree._values(rows) for tree in forest.estimators_], axis=0)
+    totals = np.cumsum([tree.predict_proba(new_rows()[0]) for tree in forest.estimators_], axis=0)
     uses_both = [(tree.feature_importances_[:2] > 0).all() for tree in forest.estimators_]
     return totals.argmax(axis=2), np.array(uses_both)
 
