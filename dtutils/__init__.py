@@ -21,6 +21,7 @@ from dtutils.formulas.splits import (
 from dtutils.inspection import explain, partial_dependence, shap_values, show_work
 from dtutils.inspection.rules import export_text
 from dtutils.tables import DataWarning
+from dtutils.tables.cleaner import TableCleaner
 from dtutils.tables.encoders import MultiHotEncoder, OneHotEncoder
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "OneHotEncoder",
     "RandomForestClassifier",
     "RandomForestRegressor",
+    "TableCleaner",
     "best_threshold",
     "binary_entropy",
     "bootstrap_sample",

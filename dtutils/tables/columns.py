@@ -12,7 +12,9 @@ import numpy as np
 import pandas as pd
 
 from dtutils.tables.arrays import Floats, Ints, Mask
-from dtutils.tables.cells import first_row, plain, warn
+from dtutils.tables.cells import Doubts, first_row, plain
+from dtutils.tables.dates import looks_like_date
+from dtutils.tables.numbers import looks_numeric
 
 UNSEEN = -1  # the code of a category that training never met
 MAX_CATEGORIES = 1_000_000
@@ -20,7 +22,10 @@ LARGEST_NUMBER = 1e300  # leaves room to add and subtract two values
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _DATES = datetime.date, datetime.time, datetime.timedelta, pd.Period, np.datetime64, np.timedelta64
-_DATE_AS_TEXT = re.compile(r"\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
+_IDENTIFIER_NAME = re.compile(
+    r"(?i:(.*[\W_])?(id|no\.)|(.*_)?no|nr\.?|#|index|row|unnamed: 0)|.*[a-z]I[dD]"
+    r"|.*[编編序学學工行考单單卡账][号號]|.*[^\x00-\x7f](?i:id)"
+)
 
 
 class CellTypeError(TypeError, ValueError):
@@ -38,12 +43,15 @@ class Column:
     categories: tuple[Any, ...] | None = None
 
     @classmethod
-    def learn(cls, name: str, values: pd.Series, *, categorical: bool = False) -> "Column":
+    def learn(
+        cls, name: str, values: pd.Series, doubts: Doubts, *, categorical: bool = False
+    ) -> "Column":
         """Decide the column's kind from its training values."""
         _refuse_dates(name, values)
         declared = categorical or isinstance(values.dtype, pd.CategoricalDtype)
         if not declared and _holds_numbers(values):
-            _warn_of_long_integers(name, values)
+            _note_long_integers(name, values, doubts)
+            _note_row_numbers(name, values, doubts)
             return cls(name, () if values.isna().all() else None)
 
         codes, distinct = _distinct_values(name, values)
@@ -54,20 +62,18 @@ class Column:
                 f"{MAX_CATEGORIES:,}. Drop it if it is an identifier, or group its values."
             )
         is_unique = is_identifier(len(categories), int(np.count_nonzero(codes >= 0)))
-        if not declared and _are_numbers_as_text(name, categories, is_unique):
+        if not declared and _note_values_as_text(name, categories, is_unique, doubts):
             return cls(name, categories)
-        if not declared and _are_dates_as_text(categories):
-            warn(
-                f"Column {name!r} holds dates stored as text, so it counts as "
-                f"{_unordered(categories, is_unique)}. Turn it into numbers, such as "
-                f"pd.to_datetime(df[{name!r}]).dt.year, .dt.month or .dt.dayofweek; then drop it."
-            )
-        elif is_unique:
-            warn(
+        if is_unique:
+            doubts.add(
+                "identifier",
+                name,
                 f"Column {name!r} is different in nearly every row, like a name or an id. "
                 "A tree can only memorise it, and ensembles skip it. Drop it, or make it "
-                f"the index with df.set_index({name!r})."
+                f"the index with df.set_index({name!r}).",
             )
+        elif not declared:
+            _note_row_numbers(name, values, doubts)
         return cls(name, categories)
 
     def encode(self, values: pd.Series) -> Floats:
@@ -105,6 +111,15 @@ def is_identifier(n_categories: int, n_known_rows: int) -> bool:
     return n_known_rows >= 20 and n_categories > 0.9 * n_known_rows
 
 
+def labels_the_rows(name: str, values: pd.Series) -> bool:
+    """Whether a column is called something like "id" or "编号", and never repeats a value."""
+    if not _IDENTIFIER_NAME.fullmatch(name):
+        return False
+    known = values.dropna()
+    has_fractions = known.dtype.kind == "f" and (known % 1 != 0).any()
+    return len(known) >= 5 and known.is_unique and not has_fractions
+
+
 def as_numbers(subject: str, values: pd.Series, mend: str = "") -> Floats:
     """Finite float64 values, with NaN for blanks. `subject` opens the error messages."""
     if values.dtype.kind == "c":
@@ -130,10 +145,13 @@ def _refuse_text(subject: str, values: pd.Series, mend: str) -> None:
     is_number = [isinstance(value, Real | Decimal | np.bool_) for value in values]
     faulty: Mask = ~(np.array(is_number) | values.isna().to_numpy())
     if faulty.any():
+        # One note turns its whole column into text. Name the note, not a good cell.
+        notes = faulty & [not looks_numeric(str(value)) for value in values]
+        faulty = notes if notes.any() else faulty
         raise ValueError(
             f"{subject} must hold numbers, but {first_row(values, faulty)} holds "
-            f"{values.iloc[faulty.argmax()]!r}. Correct it, or convert the column with "
-            f"pd.to_numeric(..., errors='coerce'){mend}."
+            f"{values.iloc[faulty.argmax()]!r}. Correct it, or convert the column: TableCleaner "
+            f"reads 1,200 and 7%, and pd.to_numeric reads plain numbers{mend}."
         )
 
 
@@ -182,40 +200,56 @@ def _date_error(name: str) -> ValueError:
     )
 
 
-def _are_numbers_as_text(name: str, categories: tuple[Any, ...], is_unique: bool) -> bool:
-    """Warn, and say yes, if most categories read as numbers."""
-    texts = pd.Series([str(category) for category in categories[:1000]], dtype=object)
-    bare = texts.str.normalize("NFKC").str.replace(r"[\s,%$¥€£]", "", regex=True)
-    is_number = pd.to_numeric(bare, errors="coerce").notna()
-    if is_number.sum() <= len(texts) / 2:
+def _note_values_as_text(
+    name: str, categories: tuple[Any, ...], is_unique: bool, doubts: Doubts
+) -> bool:
+    """Note it, and say yes, if most categories read as numbers or as dates."""
+    texts = [str(category).strip() for category in categories[:1000]]
+    dates = [text for text in texts if looks_like_date(text)]
+    notes = [text for text in texts if not looks_numeric(text)]
+    if len(dates) > len(texts) / 2:
+        trouble = "dates as text"
+        message = (
+            f"Column {name!r} holds dates stored as text, so it counts as {len(categories)} "
+            "unordered categories. TableCleaner turns dates into their year, month and weekday."
+        )
+    elif len(notes) < len(texts) / 2:
+        trouble = "numbers as text"
+        message = (
+            f"Column {name!r} holds numbers stored as text, so it counts as {len(categories)} "
+            "unordered categories. Convert it with TableCleaner, or with .astype('category') if "
+            "categories are meant."
+        )
+        if notes:
+            message += f" The cause may be {notes[0]!r}."
+    else:
         return False
-    culprit = "" if is_number.all() else f" (because of {texts[~is_number].iloc[0]!r}?)"
-    warn(
-        f"Column {name!r} holds numbers stored as text{culprit}, so it counts as "
-        f"{_unordered(categories, is_unique)}. Convert it with "
-        f"pd.to_numeric(df[{name!r}], errors='coerce'), or with .astype('category') if "
-        "categories are meant."
-    )
+    if is_unique:
+        message += " It is different in nearly every row, so ensembles skip it."
+    doubts.add(trouble, name, message)
     return True
 
 
-def _are_dates_as_text(categories: tuple[Any, ...]) -> bool:
-    is_date = [_DATE_AS_TEXT.match(str(category)) is not None for category in categories[:1000]]
-    return sum(is_date) > len(is_date) / 2
+def _note_row_numbers(name: str, values: pd.Series, doubts: Doubts) -> None:
+    if labels_the_rows(name, values):
+        doubts.add(
+            "row numbers",
+            name,
+            f"Column {name!r} seems to number the rows, which says nothing about a new row. Drop "
+            f"it, or make it the index with df.set_index({name!r}). If it is a real feature, "
+            "give it another name.",
+        )
 
 
-def _unordered(categories: tuple[Any, ...], is_unique: bool) -> str:
-    skipped = ", and ensembles skip it" if is_unique else ""
-    return f"{len(categories)} unordered categories{skipped}"
-
-
-def _warn_of_long_integers(name: str, values: pd.Series) -> None:
+def _note_long_integers(name: str, values: pd.Series, doubts: Doubts) -> None:
     known = values.dropna() if values.dtype.kind in "iuO" else values.iloc[:0]
     if known.empty or pd.api.types.infer_dtype(known) != "integer":
         return
     largest = max(int(known.max()), -int(known.min()))
     if 2**53 < largest < LARGEST_NUMBER and known.astype(float).nunique() < known.nunique():
-        warn(
+        doubts.add(
+            "long integers",
+            name,
             f"Column {name!r} holds integers too long for float64 to tell apart. "
-            "Subtract their minimum, or drop the column if it is an identifier."
+            "Subtract their minimum, or drop the column if it is an identifier.",
         )

@@ -12,11 +12,11 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from dtutils.tables.arrays import Array, Floats, Ints, TableLike
-from dtutils.tables.cells import category_text
+from dtutils.tables.cells import Doubts, category_text
 from dtutils.tables.columns import Column
 from dtutils.tables.display import PlainDisplay
 from dtutils.tables.schema import Schema
-from dtutils.tables.shapes import as_frame
+from dtutils.tables.shapes import as_frame, column_names
 
 MAX_INDICATOR_CELLS = 250_000_000  # 2 GB
 DELIMITERS = r"[,;|、，；\n]"
@@ -177,8 +177,9 @@ class MultiHotEncoder(_Encoder):
         frame, named = _as_table(X, self._took_one_column)
         self._items = {
             position: Column.learn(
-                str(frame.columns[position]),
+                column_names(frame)[position],
                 self._list_items(frame.iloc[:, position]),
+                Doubts(),
                 categorical=True,
             )
             for position in self._choose_columns(frame)

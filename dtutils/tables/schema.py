@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from dtutils.tables.arrays import ColumnLike, Floats, Mask, TableLike
+from dtutils.tables.cells import Doubts, some
 from dtutils.tables.columns import LARGEST_NUMBER, Column
-from dtutils.tables.shapes import as_frame, as_series
+from dtutils.tables.shapes import as_frame, as_series, column_names, label_text
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,12 @@ class Schema:
         declared = _positions(frame, categorical_features)
         if rows is not None and not rows.all():
             frame = frame[rows]
-        columns = (
-            Column.learn(str(name), values, categorical=position in declared)
-            for position, (name, values) in enumerate(frame.items())
-        )
+        doubts = Doubts()
+        columns = [
+            Column.learn(name, frame.iloc[:, position], doubts, categorical=position in declared)
+            for position, name in enumerate(column_names(frame))
+        ]
+        doubts.warn()
         return cls(tuple(columns), named)
 
     @property
@@ -48,12 +51,13 @@ class Schema:
     def encode(self, X: TableLike, *, model: str = "the model") -> Floats:
         """Check `X` against the training columns, and encode it. `X` is never written to."""
         frame, named = as_frame(X)
-        if named and self.named:
-            self._check_names([str(name) for name in frame.columns])
+        # A saved model may name a MultiIndex's columns as tuples.
+        if named and self.named and [str(label) for label in frame.columns] != self.names:
+            self._check_names(column_names(frame))
         if frame.shape[1] != len(self.columns):
             raise ValueError(
                 f"X has {frame.shape[1]} features, but {model} is expecting {len(self.columns)} "
-                f"features as input. Pass the training columns: {_some(self.names)}."
+                f"features as input. Pass the training columns: {some(self.names)}."
             )
         if self._only_numbers(frame):
             matrix = frame.to_numpy(dtype=np.float64)  # no copy if it can
@@ -76,12 +80,12 @@ class Schema:
         given, fitted = set(names), set(self.names)
         faults = []
         if missing := [name for name in self.names if name not in given]:
-            faults.append(f"lacks the training column(s) {_some(missing)}")
+            faults.append(f"lacks the training column(s) {some(missing)}")
         if extra := [name for name in names if name not in fitted]:
-            faults.append(f"has column(s) {_some(extra)} that training did not")
-        fault = " and ".join(faults) or f"has its columns in another order, {_some(names)}"
+            faults.append(f"has column(s) {some(extra)} that training did not")
+        fault = " and ".join(faults) or f"has its columns in another order, {some(names)}"
         raise ValueError(
-            f"X {fault}. Pass the columns as in training, {_some(self.names)}: "
+            f"X {fault}. Pass the columns as in training, {some(self.names)}: "
             "for instance X[X_train.columns]."
         )
 
@@ -89,12 +93,10 @@ class Schema:
 def read_column(x: ColumnLike, n_rows: int | None = None) -> tuple[Column, Floats]:
     """One feature on its own: its kind, and its encoded values."""
     values = as_series(x, "x", n_rows)
-    column = Column.learn("x" if values.name is None else str(values.name), values)
+    doubts = Doubts()
+    column = Column.learn("x" if values.name is None else label_text(values.name), values, doubts)
+    doubts.warn()
     return column, column.encode(values)
-
-
-def _some(names: list[str], most: int = 20) -> str:
-    return repr(names) if len(names) <= most else f"{names[:most]!r} and {len(names) - most} more"
 
 
 def _positions(frame: pd.DataFrame, chosen: Any) -> set[int]:
@@ -114,11 +116,13 @@ def _positions(frame: pd.DataFrame, chosen: Any) -> set[int]:
     for item in chosen:
         if item in labels:
             positions.add(labels.index(item))
+        elif item in column_names(frame):
+            positions.add(column_names(frame).index(item))
         elif isinstance(item, int | np.integer) and 0 <= item < len(labels):
             positions.add(int(item))
         else:
             raise ValueError(
                 f"categorical_features names {item!r}, which is no column of X. "
-                f"Choose from {_some([str(label) for label in labels])}, or give positions."
+                f"Choose from {some(column_names(frame))}, or give positions."
             )
     return positions

@@ -58,6 +58,19 @@ def as_frame(X: TableLike) -> tuple[pd.DataFrame, bool]:
     return frame, named
 
 
+def column_names(frame: pd.DataFrame) -> list[str]:
+    """The columns' names as text. The levels of a MultiIndex are joined by spaces."""
+    names = [label_text(label) for label in frame.columns]
+    return names if len(set(names)) == len(names) else [str(label) for label in frame.columns]
+
+
+def label_text(label: Any) -> str:
+    if not isinstance(label, tuple):
+        return str(label)
+    # pandas calls the empty cells of a two-line header "Unnamed: 0_level_1".
+    return " ".join(str(part) for part in label if part != "" and "_level_" not in str(part))
+
+
 def _is_named_row(row: Any) -> bool:
     if isinstance(row, pd.Series):
         return not isinstance(row.index, pd.RangeIndex)

@@ -6,7 +6,7 @@ import unicodedata
 import numpy as np
 
 from dtutils.files.reading.grid import check_shape
-from dtutils.files.reading.numbers import looks_numeric
+from dtutils.tables.numbers import looks_numeric
 
 Rows = list[list[str]]
 
@@ -31,14 +31,14 @@ def split_aligned(lines: list[str], doubts: list[str], *, insist: bool) -> Rows 
             doubts.extend(notes)
         by_line = dict(zip(filled[n_titles:], rows, strict=True))
         return [by_line.get(number, [line]) for number, line in enumerate(lines)]
-    return [_words(line) for line in lines] if insist else None
+    return [split_words(line) for line in lines] if insist else None
 
 
 def _split(lines: list[str], doubts: list[str]) -> Rows | None:
     unsure = r"Spaces were taken to separate the columns: check them. Pass sep=' ' if they are "
     unsure += r"right, or sep='\n' for one column; or else save the table with commas."
     by_gaps = _if_even([[_unquote(cell) for cell in re.split(" {2,}", s.strip())] for s in lines])
-    by_words = _if_even([_words(line) for line in lines])
+    by_words = _if_even([split_words(line) for line in lines])
     if by_gaps and by_words and by_gaps != by_words:
         doubts.append(unsure)
         return max(by_gaps, by_words, key=_count_numbers)
@@ -61,7 +61,7 @@ def _split(lines: list[str], doubts: list[str]) -> Rows | None:
     return None
 
 
-def _words(line: str) -> list[str]:
+def split_words(line: str) -> list[str]:
     return [_unquote(word) for word in re.findall(r'"(?:[^"]|"")*"(?!\S)|[^ ]+', line)]
 
 

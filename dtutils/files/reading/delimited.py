@@ -1,17 +1,15 @@
-"""Text to cells: find the separator, and have pandas cut along it."""
+"""Text to cells: find the separator, and cut along it."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-import pandas as pd
-
-from dtutils.files.reading.aligned import split_aligned
-from dtutils.files.reading.grid import Grid, check_shape, make_grid
+from dtutils.files.reading.aligned import split_aligned, split_words
+from dtutils.files.reading.dialects import has_row_names
+from dtutils.files.reading.grid import Grid, check_shape, make_grid, tidy
 
 # Rarest in ordinary text first, since that one wins a tie.
 SEPARATORS = ("\t", ";", "|", ",", "，", "；")
@@ -20,6 +18,7 @@ ONE_COLUMN = "\n"
 # Decoding has refused any text that holds this control character, so it is free for our use.
 UNUSED = "\x1f"
 SAMPLE_ROWS = 200
+MAY_BE_SEVERAL_CELLS = re.compile(r'[,;\t|，]|\S  +\S|" +"| [-\d.]+ .*\d| \d+\.\d+ ')
 
 
 class Fit(NamedTuple):
@@ -48,19 +47,24 @@ def read_delimited(
     text = "\n".join(lines) + "\n"
     sep = sep or _guess_separator(text, doubts)
     if sep is None or sep == SPACES:
-        rows = split_aligned(lines, doubts, insist=sep == SPACES)
-        if rows is not None:
-            widths = [len(row) for row in rows]
-            check_shape(len(rows), max(widths))
-            numbers = list(range(skiprows + 1, skiprows + len(rows) + 1))
-            return make_grid(pd.DataFrame(rows, dtype=object), numbers, widths), SPACES
-        if any(re.search(r"[,;\t|，]|\S  +\S", line) for line in lines[:SAMPLE_ROWS]):
+        if rows := _split_at_spaces(lines, doubts, insist=sep == SPACES):
+            return make_grid(rows, range(skiprows + 1, skiprows + len(rows) + 1)), SPACES
+        if any(MAY_BE_SEVERAL_CELLS.search(line) for line in lines[:SAMPLE_ROWS]):
             doubts.append(
                 "No separator cuts the lines evenly, so they were read as one column. Pass sep= "
                 r"to name the separator, or sep='\n' if one column is right."
             )
         sep = ONE_COLUMN
-    return _cut(text, sep, skiprows, doubts), sep
+    rows, numbers = _cut(text, UNUSED if sep == ONE_COLUMN else sep, skiprows, doubts)
+    if has_row_names(rows, lines, sep):
+        rows[0].insert(0, "")
+    return make_grid(rows, numbers), sep
+
+
+def _split_at_spaces(lines: list[str], doubts: list[str], insist: bool) -> list[list[str]] | None:
+    if has_row_names([split_words(line) for line in lines[:SAMPLE_ROWS]], lines, SPACES):
+        return [["", *split_words(lines[0])], *map(split_words, lines[1:])]
+    return split_aligned(lines, doubts, insist=insist)
 
 
 def _guess_separator(text: str, doubts: list[str]) -> str | None:
@@ -99,41 +103,17 @@ def _lines(text: str) -> Iterator[str]:
     return (match[0] for match in re.finditer(r".*\n", text))
 
 
-def _cut(text: str, sep: str, skipped: int, doubts: list[str]) -> Grid:
-    # pandas' fast parser takes only a one-byte separator.
-    wide = not sep.isascii()
-    mark = UNUSED if wide or sep == ONE_COLUMN else sep
-    if wide:
-        text = text.replace(sep, mark)
-    lines, widths = _survey(text, mark, skipped, doubts)
-    check_shape(len(lines), max(widths))
-    # A first row of full width tells pandas how many columns to expect.
-    ruler = mark.join("x" * max(widths)) + "\n"
-    table = pd.read_csv(
-        io.BytesIO((ruler + text).encode("utf-8")),
-        sep=mark,
-        header=None,
-        dtype=object,
-        na_filter=False,
-        skip_blank_lines=False,
-        skipinitialspace=True,
-        low_memory=False,
-    ).iloc[1:]
-    if wide:
-        table = table.map(lambda cell: cell.replace(mark, sep), na_action="ignore")
-    return make_grid(table, lines, widths)
-
-
-def _survey(text: str, sep: str, skipped: int, doubts: list[str]) -> tuple[list[int], list[int]]:
-    """Each row's line and number of cells, which pandas does not tell: it pads short rows."""
+def _cut(text: str, sep: str, skipped: int, doubts: list[str]) -> tuple[list[list[str]], list[int]]:
+    """The rows, and the line on which each begins."""
     # The extra line is a row of its own only if every quotation mark before it was closed.
     reader = csv.reader(_lines(text + "end\n"), delimiter=sep, skipinitialspace=True)
-    lines, widths, swallowed = [], [], []
+    rows, lines, swallowed = [], [], []
     line, row = skipped + 1, []
     try:
         for row in reader:
+            rows.append(list(map(tidy, row)))
             lines.append(line)
-            widths.append(len(row))
+            check_shape(len(rows), len(row))
             if skipped + reader.line_num > line and _holds_whole_rows(row, sep):
                 swallowed.append(line)
             line = skipped + reader.line_num + 1
@@ -149,7 +129,7 @@ def _survey(text: str, sep: str, skipped: int, doubts: list[str]) -> tuple[list[
             f"A quoted cell on line {swallowed[0]} runs on over what look like further rows. "
             "Check that line for a stray quotation mark."
         )
-    return lines[:-1], widths[:-1]
+    return rows[:-1], lines[:-1]
 
 
 def _holds_whole_rows(row: list[str], sep: str) -> bool:

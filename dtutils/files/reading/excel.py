@@ -1,133 +1,136 @@
-"""A sheet of an .xlsx workbook as cells of text, so that it is read as its CSV would be."""
+"""A sheet of a workbook as cells of text, so that it is read as its CSV would be."""
 
-import datetime
 import io
 import re
-import warnings
 import zipfile
 import zlib
-from contextlib import closing
+from collections.abc import Iterator
 from typing import Any
+from xml.etree import ElementTree
 
-import pandas as pd
+import numpy as np
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from dtutils.files.reading.grid import Grid, check_shape, make_grid
-from dtutils.files.reading.source import SAVE_AGAIN, check_size
+from dtutils.files.reading.source import SAVE_AGAIN, ZIP_MAGIC, check_size
+from dtutils.tables.cells import cell_text
 
-MAX_SHEET_ROWS = 1_048_576  # Excel's own limit
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, SyntaxError, TypeError, OSError)
+DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, KeyError, SyntaxError, OSError)
+# A cell with an error, or with a formula that has never been calculated.
+NO_RESULT = re.compile(
+    rb'<c r="(\w+)"(?:[^>]*t="e"[^>]*>(?![^v]*<v>#N/A)'
+    rb'|(?![^>]*t="str")[^>]*><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>)'
+)
 
 
 def read_sheet(data: bytes, sheet_name: str | int | None, decimal: str, doubts: list[str]) -> Grid:
     """The cells of one sheet; numbers are written with the given decimal mark."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
-            # openpyxl warns of styles and extensions it drops, which hold no data.
-            warnings.filterwarnings("ignore", module="openpyxl")
-            if "xl/workbook.xml" not in archive.namelist():
-                raise ValueError(
-                    "It is a zip archive, or an .ods, .numbers or .xlsb file. Unpack an archive. "
-                    f"Otherwise: {SAVE_AGAIN}"
-                )
-            check_size(sum(part.file_size for part in archive.infolist()), unpacked=True)
-            with closing(_open(data)) as book:
-                sheet = _choose_sheet(book, sheet_name, doubts)
-                rows = _read_rows(sheet, decimal)
-                # In read-only mode openpyxl reports neither merged cells nor formulas.
-                xml = archive.read(sheet._worksheet_path)
+        archive = _open_xlsx(data) if data.startswith(ZIP_MAGIC) else None
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            sheet = _choose_sheet(book, sheet_name, doubts)
+        if sheet.end is None:
+            raise ValueError("It has no rows.")
+        check_shape(sheet.end[0] + 1, sheet.end[1] + 1)
+        rows = [[_as_text(v, decimal) for v in row] for row in sheet.to_python(False)]
+        grid = make_grid(rows)
+        if archive:
+            _add_what_calamine_omits(grid, archive, sheet.name, doubts)
     except DAMAGE as error:
-        raise ValueError(f"It is a damaged or incomplete workbook. {SAVE_AGAIN}") from error
-    _check_formulas(xml, doubts)
-    _fill_merged_cells(rows, xml)
-    table = pd.DataFrame(rows, dtype=object)
-    return make_grid(table, list(range(1, len(rows) + 1)), [table.shape[1]] * len(rows))
-
-
-def _open(data: bytes) -> Any:
-    try:
-        import openpyxl
-    except ImportError as error:
-        raise ImportError(
-            "Reading .xlsx needs openpyxl, which comes with the 'course' extra of dtutils. "
-            "Run `pip install openpyxl`, or save the sheet as CSV."
+        if "Cell limit" in str(error):
+            raise ValueError("A sheet spans too many cells. Delete any stray cells.") from error
+        raise ValueError(
+            "It is a damaged or incomplete workbook, a very old .xls, or one with a password. "
+            f"{SAVE_AGAIN}"
         ) from error
-    return openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    _fill_merged_cells(grid, sheet.merged_cell_ranges or [])
+    return grid
 
 
-def _choose_sheet(book: Any, wanted: str | int | None, doubts: list[str]) -> Any:
-    sheets = book.worksheets
-    for sheet in sheets:
-        sheet.reset_dimensions()  # some programs record a wrong extent
+def _open_xlsx(data: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    # calamine reads .ods and .xlsb too, but would leave their merged cells blank without a word.
+    if "xl/workbook.xml" not in archive.namelist():
+        raise ValueError(
+            "It is a zip archive, or an .ods, .numbers or .xlsb file. Unpack an archive. "
+            f"Otherwise: {SAVE_AGAIN}"
+        )
+    check_size(sum(part.file_size for part in archive.infolist()), unpacked=True)
+    return archive
+
+
+def _choose_sheet(
+    book: CalamineWorkbook, wanted: str | int | None, doubts: list[str]
+) -> CalamineSheet:
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sheets]
     if wanted is not None:
-        for position, sheet in enumerate(sheets):
-            if wanted in (position, sheet.title):
-                return sheet
-        names = [sheet.title for sheet in sheets]
+        for position, name in enumerate(names):
+            if wanted in (position, name):
+                return book.get_sheet_by_name(name)
         raise ValueError(f"It has no sheet {wanted!r}. Pass one of {names} as sheet_name=.")
-    filled = [sheet for sheet in sheets if _has_values(sheet)]
-    filled = [sheet for sheet in filled if sheet.sheet_state == "visible"] or filled
-    if not filled:
-        raise ValueError("It has no rows.")
-    if len(filled) > 1:
-        doubts.append(
-            f"It has several sheets, {[sheet.title for sheet in filled]}, and the first was read. "
-            "Pass sheet_name= to choose."
-        )
-    return filled[0]
+    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    for candidates in (visible, names):
+        if filled := [sheet for sheet in map(book.get_sheet_by_name, candidates) if sheet.end]:
+            if len(filled) > 1:
+                doubts.append(
+                    f"It has several sheets, {[sheet.name for sheet in filled]}, and the first "
+                    "was read. Pass sheet_name= to choose."
+                )
+            return filled[0]
+    raise ValueError("It has no rows.")
 
 
-def _has_values(sheet: Any) -> bool:
-    rows = sheet.iter_rows(max_row=MAX_SHEET_ROWS, values_only=True)
-    return any(value is not None for row in rows for value in row)
-
-
-def _read_rows(sheet: Any, decimal: str) -> list[list[str]]:
-    rows, width = [], 0
-    for cells in sheet.iter_rows(max_row=MAX_SHEET_ROWS):
-        row = [_as_text(cell, decimal) for cell in cells]
-        while row and not row[-1]:
-            row.pop()
-        rows.append(row)
-        if row:
-            width = max(width, len(row))
-            check_shape(len(rows), width)
-    while rows and not rows[-1]:
-        rows.pop()
-    return rows
-
-
-def _as_text(cell: Any, decimal: str) -> str:
-    value = cell.value
-    if value is None:
-        return ""
+def _as_text(value: Any, decimal: str) -> str:
     if isinstance(value, float):
-        return repr(value).replace(".", decimal)
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(sep=" ").removesuffix(" 00:00:00")
-    if type(value) is int and re.fullmatch("00+", cell.number_format):
-        return str(value).zfill(len(cell.number_format))  # a postcode, as the sheet shows it
-    return str(value)
+        return cell_text(value).replace(".", decimal)
+    return str(value) if isinstance(value, str | bool) else cell_text(value)
 
 
-def _check_formulas(xml: bytes, doubts: list[str]) -> None:
-    formula_without_result = (
-        rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
-    )
-    if match := re.search(formula_without_result, xml):
+def _fill_merged_cells(grid: Grid, blocks: list[Any]) -> None:
+    """A merged block belongs to each of its cells, but is stored in the first.
+
+    Only in the table's body is it spread across: a title or a note would turn into a row.
+    """
+    counts = (grid.cells != "").sum(axis=1)
+    header = np.argmax(counts >= max(counts.max() - 1, 2))
+    last = np.flatnonzero(counts >= min(counts.max(), 2))[-1]
+    for (top, left), (bottom, right) in blocks:
+        block = grid.cells[top : bottom + 1, left : right + 1]
+        if block.size and (left == right or header < top <= last):
+            block[counts[top : bottom + 1] > 0] = block[0, 0]
+
+
+def _add_what_calamine_omits(
+    grid: Grid, archive: zipfile.ZipFile, name: str, doubts: list[str]
+) -> None:
+    """calamine tells no number format, and gives "" for a formula that has no result."""
+
+    def find(part: str, path: str) -> Iterator[dict[str, str]]:
+        if f"xl/{part}" in archive.namelist():
+            for element in ElementTree.fromstring(archive.read(f"xl/{part}")).iterfind(path):
+                yield {key.rpartition("}")[2]: value for key, value in element.items()}
+
+    sheets = {sheet["name"]: sheet["id"] for sheet in find("workbook.xml", "{*}sheets/*")}
+    parts = {link["Id"]: link["Target"] for link in find("_rels/workbook.xml.rels", "*")}
+    xml = archive.read("xl/" + parts[sheets[name]].removeprefix("/").removeprefix("xl/"))
+    if match := NO_RESULT.search(xml):
         doubts.append(
-            f"Formulas with no stored result, the first in {match[1].decode()}, were read as "
-            "blanks. Open the workbook in a spreadsheet program and save it, to calculate them."
+            f"Formulas with an error or no stored result, the first in {match[1].decode()}, were "
+            "read as blanks. Open the workbook in a spreadsheet program, check them and save it."
         )
-
-
-def _fill_merged_cells(rows: list[list[str]], xml: bytes) -> None:
-    """A cell merged down a column belongs to each of its rows, but is stored in the first."""
-    from openpyxl.utils import column_index_from_string
-
-    for letters, first, last in re.findall(rb'mergeCell ref="([A-Z]+)(\d+):\1(\d+)"', xml):
-        column = column_index_from_string(letters.decode()) - 1
-        merged = rows[int(first) - 1 : int(last)]
-        if merged and column < len(merged[0]):
-            for row in filter(None, merged[1:]):
-                row.extend([""] * (column + 1 - len(row)))
-                row[column] = merged[0][column]
+    # A postcode formatted as 00000 is read as the sheet shows it.
+    formats = {form["numFmtId"]: form["formatCode"] for form in find("styles.xml", "{*}numFmts/*")}
+    for style, settings in enumerate(find("styles.xml", "{*}cellXfs/*")):
+        if re.fullmatch("00+", zeros := formats.get(settings.get("numFmtId", ""), "")):
+            for letters, line in re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]* s="%d"' % style, xml):
+                column = sum((c - 64) * 26**i for i, c in enumerate(reversed(letters)))
+                cell = grid.cells[int(line) - 1 : int(line), column - 1 : column]
+                if cell.size and cell[0, 0].isdecimal():
+                    cell[0, 0] = cell[0, 0].zfill(len(zeros))

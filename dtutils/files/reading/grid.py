@@ -1,10 +1,11 @@
 """A file's cells as text, before anything is known about headers or types."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 MAX_COLUMNS = 20_000
@@ -40,14 +41,19 @@ def check_shape(n_rows: int, n_columns: int) -> None:
         )
 
 
-def _tidy(cell: str) -> str:
+@lru_cache(maxsize=2**14)  # which also lets equal cells share one string
+def tidy(cell: str) -> str:
     """Remove differences that nobody can see, which would split one category in two."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\u200b", "")
-    return cell.strip()
+    return cell.replace("\r\n", "\n").strip()
 
 
-def make_grid(table: pd.DataFrame, lines: list[int], widths: list[int]) -> Grid:
-    """Tidy the cells of a table of text."""
-    cells = np.frompyfunc(_tidy, 1, 1)(table.fillna("").to_numpy(dtype=object))
-    return Grid(cells, np.array(lines, dtype=np.int64), np.array(widths, dtype=np.int64))
+def make_grid(rows: list[list[str]], lines: Iterable[int] | None = None) -> Grid:
+    """Tidy and pad rows of text. By default they stand on lines 1, 2, 3, ..."""
+    widths = [len(row) for row in rows]
+    check_shape(len(rows), max(widths))
+    cells = np.full((len(rows), max(widths)), "", dtype=object)
+    for position, row in enumerate(rows):
+        cells[position, : len(row)] = list(map(tidy, row))
+    return Grid(cells, np.array(list(lines or range(1, len(rows) + 1))), np.array(widths))

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from dtutils.files.reading.dates import looks_like_date
 from dtutils.files.reading.grid import Grid
-from dtutils.files.reading.numbers import looks_numeric
-from dtutils.files.reading.values import BLANKS
+from dtutils.tables.dates import looks_like_date
+from dtutils.tables.numbers import looks_numeric
+from dtutils.tables.texts import BLANKS
 
 SAMPLE_ROWS = 200
 MAX_MARGIN_ROWS = 30
@@ -18,7 +18,14 @@ RULE = re.compile(r":?[-=]{3,}:?|")
 
 
 def find_table(
-    grid: Grid, *, header: bool | None, find_title: bool, find_footer: bool, doubts: list[str]
+    grid: Grid,
+    *,
+    header: bool | None,
+    find_title: bool,
+    find_footer: bool,
+    seldom_has_header: bool,
+    expected_names: set[str],
+    doubts: list[str],
 ) -> tuple[list[str], Grid]:
     """The column names and the rows under them. ``header=None`` means guess if there is one."""
     grid = grid[(grid.cells != "").any(axis=1)]
@@ -35,7 +42,11 @@ def find_table(
     grid = Grid(grid.cells[:, used], grid.lines, grid.widths)
     if used.sum() == 1 and (np.diff(grid.lines[1:]) > 1).any():
         doubts.append("Empty lines in its one column were skipped. Write NA for a blank value.")
-    if not (_has_header(grid, doubts) if header is None else header):
+    if header is None and expected_names & set(grid.cells[0]):
+        header = True
+    if header is None and expected_names and all(n.startswith("column_") for n in expected_names):
+        header = False
+    if not (_has_header(grid, seldom_has_header, doubts) if header is None else header):
         return [f"column_{number + 1}" for number in range(used.sum())], grid
     if len(grid) == 1:
         raise ValueError("It has a header but no rows. If that line is data, pass header=None.")
@@ -126,7 +137,7 @@ def _is_footer(grid: Grid, row: int) -> bool:
         return False
     if first in grid.cells[:row, columns[0]]:
         return False  # one of the column's own categories
-    if TOTAL.fullmatch(first) and all(looks_numeric(cell) or cell in BLANKS for cell in rest):
+    if TOTAL.fullmatch(first) and all(looks_numeric(c) or c in {*BLANKS, first} for c in rest):
         return True
     is_short = grid.widths[row] < width
     follows_gap = grid.lines[row] - grid.lines[row - 1] > 1
@@ -151,7 +162,7 @@ def _check_widths(grid: Grid) -> None:
         )
 
 
-def _has_header(grid: Grid, doubts: list[str]) -> bool:
+def _has_header(grid: Grid, seldom: bool, doubts: list[str]) -> bool:
     first, below = grid.cells[0], grid.cells[1:SAMPLE_ROWS]
     value_columns, repeated = [], 0
     for cell, column in zip(first, below.T, strict=True):
@@ -161,7 +172,9 @@ def _has_header(grid: Grid, doubts: list[str]) -> bool:
         repeated += cell in known
     if any(not _is_value(cell) for cell in value_columns):
         return True  # a word above numbers
-    if not value_columns and repeated < len(first) / 2:
+    if seldom and (value_columns or repeated):
+        return False
+    if not value_columns and repeated < len(first) / 2 and not seldom:
         if repeated:
             doubts.append(
                 f"Line {grid.quote(0)} was taken as the header, though its words also occur "

@@ -8,19 +8,23 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from dtutils.files.reading import dialects
 from dtutils.files.reading.delimited import read_delimited
 from dtutils.files.reading.encodings import decode
 from dtutils.files.reading.excel import read_sheet
 from dtutils.files.reading.layout import find_table
-from dtutils.files.reading.numbers import allowed_styles
-from dtutils.files.reading.source import ZIP_MAGIC, read_bytes
+from dtutils.files.reading.like import training_of
+from dtutils.files.reading.source import XLS_MAGIC, ZIP_MAGIC, read_bytes, without_padding
 from dtutils.files.reading.values import Conventions, type_columns
 from dtutils.tables.cells import warn
+from dtutils.tables.numbers import allowed_styles
+from dtutils.tables.texts import WORKBOOK
 
 
 def read_table(
     path: str | os.PathLike[str],
     *,
+    like: Any = None,
     encoding: str | None = None,
     sep: str | None = None,
     sheet_name: str | int | None = None,
@@ -33,7 +37,7 @@ def read_table(
     dayfirst: bool | None = None,
     dtype: Mapping[str, Any] | None = None,
 ) -> pd.DataFrame:
-    r"""Read a CSV, text, ``.csv.gz`` or ``.xlsx`` file, working out how it was written.
+    r"""Read a CSV, text, ``.csv.gz``, Excel or ARFF file, working out how it was written.
 
     Whatever is not given is guessed. An uncertain guess gives a warning that names the argument
     which settles it. The arguments have the names they have in pandas.
@@ -42,6 +46,11 @@ def read_table(
     ----------
     path : str or path
         The file. Its content, not its name, decides how it is read.
+    like : fitted model, optional
+        Read new rows for this `TableCleaner`, estimator, or Pipeline that begins with one. Each
+        column gets the kind that it had in training, and what the file leaves ambiguous is read
+        as training's file was. For a model without a cleaner, only its columns are given, in its
+        order.
     encoding : str, optional
         Such as ``"utf-8"``, ``"gbk"``, ``"big5"`` or ``"cp1252"``.
     sep : str, optional
@@ -95,29 +104,44 @@ def read_table(
     if header is not None and header != "auto":
         above += header
 
+    training = None if like is None else training_of(like)
+
     doubts: list[str] = []
     try:
         data = read_bytes(path)
-        if data.startswith(ZIP_MAGIC):
-            grid = read_sheet(data, sheet_name, styles[0].decimal, doubts)
-            grid, sep = grid[above : max(len(grid) - below, 0)], ","
+        is_workbook = data.startswith((ZIP_MAGIC, XLS_MAGIC))
+        text = "" if is_workbook else decode(without_padding(data), encoding, doubts)
+        is_c45 = sep in (None, ",") and dialects.is_c45(text, path.suffix.lower())
+        if dialects.is_arff(text):
+            names, body, declared = dialects.read_arff(text)
+            sep, blanks = ",", blanks or []
         else:
-            grid, sep = read_delimited(decode(data, encoding, doubts), sep, above, below, doubts)
-        names, body = find_table(
-            grid,
-            header=has_header,
-            find_title=skiprows is None and not has_header,
-            find_footer=skipfooter is None,
-            doubts=doubts,
-        )
-        conventions = Conventions(sep, styles, blanks, dayfirst, dtype or {})
+            if is_workbook:
+                grid = read_sheet(data, sheet_name, styles[0].decimal, doubts)
+                grid, sep = grid[above : max(len(grid) - below, 0)], WORKBOOK
+            else:
+                text = dialects.without_c45_marks(text) if is_c45 else text
+                grid, sep = read_delimited(text, sep, above, below, doubts)
+            grid, declared = dialects.without_orange_header(grid) if sep == "\t" else (grid, {})
+            names, body = find_table(
+                grid,
+                header=has_header,
+                find_title=skiprows is None and not has_header,
+                find_footer=skipfooter is None,
+                seldom_has_header=is_c45,
+                expected_names={plan.name for plan in training.features} if training else set(),
+                doubts=doubts,
+            )
+        known = training.match(names) if training else {}
+        dtypes = {name: declared[name] for name in (declared.keys() & names) - known.keys()}
+        conventions = Conventions(sep, styles, blanks, dayfirst, {**dtypes, **(dtype or {})}, known)
         table = type_columns(names, body, conventions, doubts)
     except ValueError as error:
         # An earlier guess may be the real cause.
         raise ValueError(" ".join([f"Cannot read {path.name}. {error}", *doubts])) from None
     for doubt in doubts:
         warn(f"{path.name}: {doubt}")
-    return table
+    return table[list(known)] if training and not training.takes_others else table
 
 
 def _check_arguments(

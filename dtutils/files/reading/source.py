@@ -8,11 +8,11 @@ from pathlib import Path
 MAX_BYTES = 200_000_000
 
 ZIP_MAGIC = b"PK\x03\x04"
+XLS_MAGIC = b"\xd0\xcf\x11\xe0"
 GZIP_MAGIC = b"\x1f\x8b"
 SAVE_AGAIN = "Open it in a spreadsheet program and save it as .xlsx or CSV."
 # Judged by content, because many a ".xls" is really tab-separated text, and the other way round.
 OTHER_FORMATS = {
-    rb"\xd0\xcf\x11\xe0": f"It is an old .xls or .et workbook, or has a password. {SAVE_AGAIN}",
     rb"%PDF-": "It is a PDF. Copy its table into a spreadsheet and save that as .xlsx or CSV.",
     rb"PAR1\x15": "It is a Parquet file. Use pandas.read_parquet.",
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "It is an archive. Unpack it first.",
@@ -48,6 +48,12 @@ def read_bytes(path: Path) -> bytes:
         if re.match(signature, data[:1000]):
             raise ValueError(advice)
     return data
+
+
+def without_padding(data: bytes) -> bytes:
+    """Old programs fill up a text file with NUL or Ctrl-Z. In UTF-16, a NUL is half a character."""
+    stripped = data.rstrip(b"\x00\x1a\r\n")
+    return data if b"\x00" in stripped else stripped
 
 
 def _unpack(path: Path) -> bytes:

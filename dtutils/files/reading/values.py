@@ -2,23 +2,24 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from dtutils.files.reading.dates import looks_like_date, read_dates
 from dtutils.files.reading.grid import Grid
-from dtutils.files.reading.numbers import CODE, Style, looks_numeric, strip_unit
+from dtutils.tables.arrays import Mask
+from dtutils.tables.cells import Doubts
+from dtutils.tables.numbers import Style, looks_numeric
+from dtutils.tables.texts import SPELLING, WORKBOOK, Spelling, TextColumn
+from dtutils.tables.treatments import CATEGORY, NUMBER, Treatment
 
-BLANKS = frozenset(
-    ["", "?", "？", "-", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL"]
-)
 MAX_SPELLCHECKED = 1_000  # a column with more distinct values is free text
 TEXT_DTYPES = (str, object, "str", "string", "object", "category")
+
+Choice = TypeVar("Choice")
 
 
 @dataclass(frozen=True)
@@ -26,193 +27,201 @@ class Conventions:
     """How values are written in this file, as far as the arguments and the separator tell."""
 
     sep: str
-    styles: list[Style]
-    na_values: Collection[str] | None
+    styles: tuple[Style, ...]
+    na_values: list[str] | None
     dayfirst: bool | None
     dtype: Mapping[str, Any]
-
-
-class TextColumn:
-    """A column as its distinct texts, so that each is examined once however often it occurs."""
-
-    def __init__(
-        self, name: str, cells: NDArray[np.object_], conventions: Conventions, doubts: list[str]
-    ) -> None:
-        self.name = name
-        blanks = BLANKS if conventions.na_values is None else {"", *conventions.na_values}
-        if conventions.na_values is None and "-" in cells and "+" in cells:
-            blanks = BLANKS - {"-"}
-            doubts.append(
-                f"Column {name!r} holds '+', so its '-' was read as a category, not a blank. "
-                "Pass na_values= to say what is blank."
-            )
-        is_blank = pd.Series(cells, dtype=object).isin(blanks).to_numpy()
-        self.codes, distinct = pd.factorize(np.where(is_blank, None, cells))  # type: ignore[call-overload]
-        # ="007" is how exports stop Excel from dropping the zeros.
-        self.texts: list[str] = [
-            text[2:-1] if text.startswith('="') and text.endswith('"') else text
-            for text in distinct
-        ]
-        self.bare, self.unit = strip_unit(self.texts)
-        self.styles = [style for style in conventions.styles if style.fits(self.bare)]
-
-    def spread(self, values: Any) -> pd.Series:
-        """One value for each distinct text, laid out over the rows."""
-        return pd.Series(pd.api.extensions.take(values, self.codes, allow_fill=True))
-
-    def as_text(self) -> pd.Series:
-        return self.spread(np.array(self.texts, dtype=object))
+    training: Mapping[str, Treatment]
 
 
 def type_columns(
     names: list[str], body: Grid, conventions: Conventions, doubts: list[str]
 ) -> pd.DataFrame:
-    """Give each column the type that all its values have."""
+    """Give each column the type that is asked for, that training had, or that its cells have."""
     if unknown := [name for name in conventions.dtype if name not in names]:
         raise ValueError(f"dtype names {unknown}, but the columns are {names}.")
+    training = conventions.training
     columns = [
-        TextColumn(name, cells, conventions, doubts)
+        TextColumn(
+            name,
+            cells,
+            conventions.na_values,
+            styles=conventions.styles,
+            dayfirst=conventions.dayfirst,
+            never_blank=training[name].categories if name in training else (),
+        )
         for name, cells in zip(names, body.cells.T, strict=True)
     ]
-    # A column such as 0.5, which only one style fits, settles 1,234 in another column.
-    proven = {column.styles[0].decimal for column in columns if len(column.styles) == 1}
-    typed = {}
-    for column in columns:
-        if column.name in conventions.dtype:
-            typed[column.name] = _as_requested(column, conventions, proven, doubts)
-        else:
-            typed[column.name] = _as_found(column, body, conventions, proven, doubts)
-    table = pd.DataFrame(typed)
+    typist = _Typist(body, conventions, _find_spelling(columns, conventions))
+    table = pd.DataFrame({column.name: typist.read(column) for column in columns})
+    doubts.extend(typist.doubts.messages())
     if len(names) > 1 and (empty := table.isna().all(axis=1).to_numpy()).any():
         doubts.append(
             f"Line {body.quote(int(empty.argmax()))} became a row of nothing but blanks. "
             "Drop such rows with df.dropna(how='all')."
         )
+    table.attrs[SPELLING] = asdict(typist.spelling_used())
     return table
 
 
-def _as_requested(
-    column: TextColumn, conventions: Conventions, proven: set[str], doubts: list[str]
-) -> pd.Series:
-    dtype = conventions.dtype[column.name]
-    if dtype in TEXT_DTYPES:
-        return column.as_text() if dtype in (str, "str") else column.as_text().astype(dtype)
-    problem = f"Column {column.name!r} cannot be read as {dtype!r}"
-    if not pd.api.types.is_numeric_dtype(dtype) or pd.api.types.is_bool_dtype(dtype):
-        raise ValueError(f"{problem}: dtype takes str, 'category' or a type of number.")
-    if not column.styles:
-        odd = next((text for text in column.texts if not looks_numeric(text)), column.texts[0])
-        raise ValueError(f"{problem}: it holds {odd!r}. Mend it, or list it in na_values=.")
-    numbers = _as_numbers(column, conventions, proven, doubts)
-    if pd.api.types.is_integer_dtype(dtype):
-        limits = np.iinfo(str(pd.api.types.pandas_dtype(dtype)).lower())
-        if not (numbers % 1 == 0).all() or not numbers.between(limits.min, limits.max).all():
-            raise ValueError(f"{problem}: it has blanks, fractions or large values. Use float.")
-    return numbers.astype(dtype)
+def _find_spelling(columns: list[TextColumn], conventions: Conventions) -> Spelling:
+    """A column such as 0.5, which only one style fits, settles 1,234 in another. So for dates."""
+    training = conventions.training
+    numbers = [c for c in columns if c.name not in training or training[c.name].kind == NUMBER]
+    decimals = {
+        next(iter(c.styles)).decimal for c in numbers if len(c.styles) == 1 and c.is_number.all()
+    }
+    orders = {c.dayfirst for c in columns if not c.is_number.all() and c.share(c.is_date) > 0.5}
+    dayfirst = _agreed(orders | {conventions.dayfirst})
+    return Spelling(conventions.sep, _agreed(decimals), dayfirst, conventions.na_values)
 
 
-def _as_found(
-    column: TextColumn, body: Grid, conventions: Conventions, proven: set[str], doubts: list[str]
-) -> pd.Series:
-    name, texts = column.name, column.texts
-    if not texts:
-        return pd.Series(np.full(len(body), np.nan))
-    if column.styles:
-        code = next(filter(CODE.fullmatch, column.bare), None)
-        if code is None:
-            return _as_numbers(column, conventions, proven, doubts)
-        doubts.append(
-            f"Column {name!r} was kept as text, because {code!r} looks like a code and as a "
-            f"number would lose digits. Pass dtype={{{name!r}: str}} or float to choose."
-        )
-    elif all(text.lower() in ("true", "false") for text in texts):
-        flags = column.spread(pd.array([text.lower() == "true" for text in texts], dtype="boolean"))
-        return flags if flags.hasnans else flags.astype(bool)
-    elif all(map(looks_like_date, texts)):
-        try:
-            return column.spread(read_dates(texts, conventions.dayfirst).array)
-        except ValueError as error:
-            doubts.append(f"Column {name!r} was kept as text, not dates: {error}.")
-    else:
-        _note_stray_text(column, body, conventions, doubts)
-        _note_spellings(column, doubts)
-    return column.as_text()
+def _agreed(choices: set[Choice | None]) -> Choice | None:
+    choices = choices - {None}
+    return choices.pop() if len(choices) == 1 else None
 
 
-def _as_numbers(
-    column: TextColumn, conventions: Conventions, proven: set[str], doubts: list[str]
-) -> pd.Series:
-    if not column.texts:
-        return pd.Series(np.full(len(column.codes), np.nan))
-    style = column.styles[0]
-    marked = next((text for text in column.bare if "." in text or "," in text), None)
-    if marked is not None and len(conventions.styles) > 1:
-        decimal, sure = _choose_decimal(column, marked, conventions.sep, proven)
-        style = next(style for style in column.styles if style.decimal == decimal)
-        if not sure:
-            doubts.append(
-                f"In column {column.name!r}, {marked!r} was read as "
-                f"{style.read([marked], '')[0]}, but could mean something else. Pass decimal='.' "
-                f"or decimal=',' to choose, or dtype={{{column.name!r}: str}} for text."
+class _Typist:
+    """Types one file's columns, and gathers what it was unsure of."""
+
+    def __init__(self, body: Grid, conventions: Conventions, spelling: Spelling) -> None:
+        self.body, self.conventions, self.spelling = body, conventions, spelling
+        self.doubts = Doubts()
+        self.decimals: set[str | None] = set()
+
+    def spelling_used(self) -> Spelling:
+        """The spelling to hand on to a `TableCleaner`, with the arguments and guesses in it."""
+        styles, sep = self.conventions.styles, self.conventions.sep
+        if len(styles) == 1:  # the user has spoken, so the separator is no longer a clue
+            return replace(self.spelling, decimal=styles[0].decimal, sep=None)
+        decimal = None if sep == WORKBOOK else self.spelling.decimal or _agreed(self.decimals)
+        return replace(self.spelling, decimal=decimal)
+
+    def read(self, column: TextColumn) -> pd.Series:
+        if column.name in self.conventions.dtype:
+            return self._as_requested(column, self.conventions.dtype[column.name])
+        if plan := self.conventions.training.get(column.name):
+            if not plan.outputs:
+                return column.as_text()
+            values = plan.read(column, self.spelling, self.doubts, self._name_line)
+            return values.infer_objects() if plan.kind == CATEGORY else values
+        return self._as_found(column)
+
+    def _name_line(self, rows: Mask) -> str:
+        return f"line {self.body.lines[rows.argmax()]}"
+
+    def _as_requested(self, column: TextColumn, dtype: Any) -> pd.Series:
+        if dtype in TEXT_DTYPES:
+            return column.as_text() if dtype in (str, "str") else column.as_text().astype(dtype)
+        problem = f"Column {column.name!r} cannot be read as {dtype!r}"
+        if not pd.api.types.is_numeric_dtype(dtype) or pd.api.types.is_bool_dtype(dtype):
+            raise ValueError(f"{problem}: dtype takes str, 'category' or a type of number.")
+        if not column.is_number.all():
+            odd = column.texts[column.is_number.argmin()]
+            raise ValueError(f"{problem}: it holds {odd!r}. Mend it, or list it in na_values=.")
+        numbers = self._as_numbers(column)
+        if pd.api.types.is_integer_dtype(dtype):
+            limits = np.iinfo(str(pd.api.types.pandas_dtype(dtype)).lower())
+            if not (numbers % 1 == 0).all() or not numbers.between(limits.min, limits.max).all():
+                raise ValueError(f"{problem}: it has blanks, fractions or large values. Use float.")
+        return numbers.astype(dtype)
+
+    def _as_numbers(self, column: TextColumn) -> pd.Series:
+        decimal = column.choose_decimal(self.spelling, None, self.doubts)
+        self.decimals.add(decimal)
+        return column.numbers(decimal)
+
+    def _as_found(self, column: TextColumn) -> pd.Series:
+        name, texts = column.name, column.texts
+        if column.is_number.all():
+            if column.is_month.any():
+                self.doubts.add(
+                    "months",
+                    name,
+                    f"Column {name!r} was kept as text, because it seems to hold months, and as "
+                    "numbers January (.1) and October (.10) would be one. TableCleaner reads them "
+                    f"as dates. Pass dtype={{{name!r}: str}} or float to choose.",
+                )
+            elif code := column.code:
+                self.doubts.add(
+                    "codes",
+                    name,
+                    f"Column {name!r} was kept as text, because {code!r} looks like a code and as "
+                    f"a number would lose digits. Pass dtype={{{name!r}: str}} or float to choose.",
+                )
+            else:
+                column.note_lost_zero(self.doubts)
+                return self._as_numbers(column)
+        elif all(text.lower() in ("true", "false") for text in texts):
+            flags = column.spread(pd.array([t.lower() == "true" for t in texts], dtype="boolean"))
+            return flags if flags.hasnans else flags.astype(bool)
+        elif column.is_date.all():
+            try:
+                return self._as_dates(column)
+            except ValueError as error:
+                message = f"Column {name!r} was kept as text, not dates. {error}"
+                self.doubts.add("dates", name, message)
+        else:
+            self._note_stray_text(column)
+            self._note_spellings(column)
+        return column.as_text()
+
+    def _as_dates(self, column: TextColumn) -> pd.Series:
+        dates = column.dates(self.spelling.dayfirst, self.doubts)
+        if (invalid := dates.isna().to_numpy() & (column.codes >= 0)).any():
+            text = column.texts[column.codes[invalid.argmax()]]
+            raise ValueError(
+                f"On {self._name_line(invalid)}, {text!r} is no valid date, or is a range of "
+                "times. Mend it in the file."
             )
-    return column.spread(style.read(column.bare, column.unit))
+        return dates
 
-
-def _choose_decimal(
-    column: TextColumn, example: str, sep: str, proven: set[str]
-) -> tuple[str, bool]:
-    """The decimal mark of a column, and whether we are sure of it."""
-    if len(column.styles) == 1:
-        decimal = column.styles[0].decimal
-        # Among commas or decimal points, "1,3" may be a list of answers.
-        return decimal, decimal == "." or (sep != "," and "." not in proven)
-    if "." in example and sep in (",", "，", " "):
-        return ".", "," not in proven
-    if len(proven) == 1:
-        return next(iter(proven)), True
-    return ("," if sep == ";" and "," in example else "."), False
-
-
-def _note_spellings(column: TextColumn, doubts: list[str]) -> None:
-    """Probably "Male" and "male" are one category, but "AA" and "Aa" are two: only say so."""
-    if len(column.texts) > MAX_SPELLCHECKED:
-        return
-    seen: dict[str, str] = {}
-    for text in column.texts:
-        key = unicodedata.normalize("NFKC", text).casefold().rstrip(".。")
-        if seen.setdefault(key, text) != text:
-            doubts.append(
-                f"Column {column.name!r} has both {seen[key]!r} and {text!r}, which count as two "
-                f"categories. Spell them alike, or pass dtype={{{column.name!r}: str}} if they "
-                "differ."
+    def _note_spellings(self, column: TextColumn) -> None:
+        """Probably "Male" and "male" are one category, but "AA" and "Aa" are two: only say so."""
+        name = column.name
+        if column.keeps_minus:
+            self.doubts.add(
+                "minus",
+                name,
+                f"Column {name!r} holds '+', so its '-' was read as a category, not a blank. "
+                "Pass na_values= to say what is blank.",
             )
+        if len(column.texts) > MAX_SPELLCHECKED:
             return
+        seen: dict[str, str] = {}
+        for text in column.texts:
+            key = unicodedata.normalize("NFKC", text).casefold().rstrip(".。")
+            if seen.setdefault(key, text) != text:
+                self.doubts.add(
+                    "spellings",
+                    name,
+                    f"Column {name!r} has both {seen[key]!r} and {text!r}, which count as two "
+                    f"categories. Spell them alike, or pass dtype={{{name!r}: str}} if they "
+                    "differ.",
+                )
+                return
 
-
-def _note_stray_text(
-    column: TextColumn, body: Grid, conventions: Conventions, doubts: list[str]
-) -> None:
-    """One typo turns a column of numbers into hundreds of categories: say where it is."""
-    counts = np.bincount(column.codes[column.codes >= 0])
-    for kind, test in (("numbers", looks_numeric), ("dates", looks_like_date)):
-        passes = np.array([test(text) for text in column.texts])
-        if counts[passes].sum() <= counts.sum() / 2:
-            continue
-        if passes.all():
-            fits = conventions.styles[0].fits
-            passes = np.array([fits([text]) for text in column.bare])
-        odd = int(passes.argmin())
-        doubts.append(
-            f"Column {column.name!r} is mostly {kind}, but was kept as text because line "
-            f"{body.lines[(column.codes == odd).argmax()]} has {column.texts[odd][:50]!r}. Mend "
-            f"the file, or pass na_values=, decimal= or dtype={{{column.name!r}: str}}."
-        )
-        return
-    if all(re.fullmatch(r"[-+]?[\d.,]+ ?[^\d\s]{1,4}", text) for text in column.texts):
-        units = {re.sub(r"^[-+\d., ]+", "", text) for text in column.texts}
-        if len(units) == 1 and len(column.texts) > 5:
-            doubts.append(
-                f"Column {column.name!r} was kept as text because of its unit, as in "
-                f"{column.texts[0]!r}. Move the unit to the header, or pass "
-                f"dtype={{{column.name!r}: str}}."
+    def _note_stray_text(self, column: TextColumn) -> None:
+        """One typo turns a column of numbers into hundreds of categories: say where it is."""
+        name, texts = column.name, column.texts
+        is_numeric = np.array([looks_numeric(text) for text in texts])
+        for kind, passes in (("dates", column.is_date), ("numbers", is_numeric)):
+            if column.share(passes) > 0.5:
+                odd = int((column.is_number if passes.all() else passes).argmin())
+                self.doubts.add(
+                    f"stray text among {kind}",
+                    name,
+                    f"Column {name!r} is mostly {kind}, but was kept as text because "
+                    f"{self._name_line(column.codes == odd)} has {texts[odd][:50]!r}. TableCleaner "
+                    "makes such cells blank. Or mend the file, or pass na_values=, decimal= or "
+                    f"dtype={{{name!r}: str}}.",
+                )
+                return
+        has_units = all(re.fullmatch(r"[-+]?[\d.,]+ ?[^\d\s]{1,4}", text) for text in texts)
+        if has_units and len(texts) > 5 and len({t.lstrip("-+0123456789., ") for t in texts}) == 1:
+            self.doubts.add(
+                "units",
+                name,
+                f"Column {name!r} was kept as text because of its unit, as in {texts[0]!r}. "
+                f"Move the unit to the header, or pass dtype={{{name!r}: str}}.",
             )

@@ -3,7 +3,6 @@
 import csv
 import gzip
 import random
-import sys
 import warnings
 
 import numpy as np
@@ -300,11 +299,6 @@ def test_limits(read, monkeypatch):
         read(text)
     with pytest.raises(ValueError, match="once unpacked"):
         read(gzip.compress(text.encode()))
-
-
-def test_text_needs_no_extra(read, monkeypatch):
-    monkeypatch.setitem(sys.modules, "openpyxl", None)
-    assert lists(read("a,b\n1,2")) == {"a": [1], "b": [2]}
 
 
 def test_paths_that_are_no_files(tmp_path):

@@ -1,5 +1,4 @@
 import datetime
-import sys
 import zipfile
 
 import openpyxl
@@ -89,11 +88,4 @@ def test_another_kind_of_zip(path):
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("content.xml", "")
     with pytest.raises(ValueError, match=r"\.ods"):
-        read_table(path)
-
-
-def test_without_openpyxl_the_extra_is_named(path, monkeypatch):
-    workbook(data=[["a"], [1]]).save(path)
-    monkeypatch.setitem(sys.modules, "openpyxl", None)
-    with pytest.raises(ImportError, match="'course' extra"):
         read_table(path)

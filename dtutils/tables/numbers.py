@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dtutils.tables.arrays import Mask
+
 PLAIN_SIGNS = str.maketrans(
     "０１２３４５６７８９．％＋－−–\xa0\u202f\u2009’", "0123456789.%+---   '"
 )
@@ -23,18 +25,21 @@ class Style(NamedTuple):
     decimal: str
     thousands: str
 
-    def fits(self, texts: list[str]) -> bool:
-        """Whether every text is a number in this style."""
+    def fits(self, texts: list[str]) -> Mask:
+        """Which texts are numbers in this style."""
         point = re.escape(self.decimal)
         whole = "[0-9]+"
         if self.thousands:
             group = f"[{re.escape(self.thousands)}]"
             whole += rf"|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+"
         number = rf"(?:(?:{whole})(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][-+]?[0-9]+)?"
-        return all(map(re.compile(rf"[-+]?(?:{number}|[iI]nf)").fullmatch, texts))
+        pattern = re.compile(rf"[-+]?(?:{number}|[iI]nf)")
+        return np.array([pattern.fullmatch(text) is not None for text in texts], dtype=bool)
 
     def read(self, texts: list[str], unit: str) -> NDArray[np.int64] | NDArray[np.float64]:
         """The values of texts that fit this style."""
+        if not texts:
+            return np.array([])
         joined = "\n".join(texts)
         for mark in self.thousands:
             joined = joined.replace(mark, "")
@@ -60,22 +65,35 @@ def looks_numeric(text: str) -> bool:
     return NUMBER_LIKE.fullmatch(text) is not None
 
 
-def allowed_styles(decimal: str | None, thousands: str | None) -> list[Style]:
+def allowed_styles(decimal: str | None, thousands: str | None = None) -> tuple[Style, ...]:
     """The styles that agree with the user's arguments."""
     styles = [s for s in (POINT, COMMA) if decimal in (None, s.decimal) and thousands != s.decimal]
     if not styles:
         raise ValueError("decimal must be '.' or ',', and differ from thousands.")
-    return styles if thousands is None else [Style(s.decimal, thousands) for s in styles]
+    return tuple(s if thousands is None else Style(s.decimal, thousands) for s in styles)
 
 
 def strip_unit(texts: list[str]) -> tuple[list[str], str]:
-    """Take off a percent or currency sign that every text has, and return it too."""
+    """Take off the percent or currency sign that most of the numbers have, and return it too.
+
+    A text that lacks the sign becomes "", since 85 beside 7% may mean either 85% or 8500%.
+    """
     if not all(map(str.isascii, texts)):
         texts = [text.translate(PLAIN_SIGNS) for text in texts]
-    if all(text.endswith("%") for text in texts):
-        return [text[:-1].strip() for text in texts], "%"
-    for sign in CURRENCIES:
-        if all(text.count(sign) == 1 for text in texts):
-            at_either_end = rf"(?<![^-+])[{sign}] ?| ?[{sign}]$"
-            return [re.sub(at_either_end, "", text) for text in texts], sign
+    for sign in filter("".join(texts).__contains__, "%" + CURRENCIES):
+        signed = [sign in text for text in texts if looks_numeric(text)]
+        if sum(signed) >= len(signed) / 2:
+            at_an_end = " *%$" if sign == "%" else rf"(?<![^-+])[{sign}] ?| ?[{sign}]$"
+            return [re.sub(at_an_end, "", t) if t.count(sign) == 1 else "" for t in texts], sign
     return texts, ""
+
+
+def meaning(text: str) -> str | int | float:
+    """What stays the same when a spreadsheet rewrites a category: 01 as 1, or true as TRUE."""
+    if looks_numeric(text):
+        if re.fullmatch("[0-9]{1,100}", text):
+            return int(text)
+        for style in (POINT, COMMA):
+            if style.fits([text])[0]:
+                return style.read([text], "")[0].item()
+    return text.lower() if text.lower() in ("true", "false") else text

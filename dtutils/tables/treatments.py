@@ -1,0 +1,91 @@
+"""What training taught about one column, and how a new table's column is read in the same way."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dtutils.tables.arrays import Mask
+from dtutils.tables.cells import Doubts, cell_text
+from dtutils.tables.numbers import meaning
+from dtutils.tables.texts import Spelling, TextColumn
+
+NUMBER, DATE, CATEGORY = KINDS = ("number", "date", "category")
+# The kinds of a column that is left out.
+ASKED, IDENTIFIER, EMPTY, UNREADABLE = LEFT_OUT = ("asked", "identifier", "empty", "unreadable")
+DATE_PARTS = ("year", "month", "day", "weekday", "hour")
+
+NameRow = Callable[[Mask], str]  # names the first of these rows, for a message
+
+
+@dataclass(frozen=True)
+class Treatment:
+    """One column's kind and spelling. A cleaner's are plain data, so that a file can hold them."""
+
+    name: str
+    kind: str  # one of KINDS or LEFT_OUT
+    categories: tuple[Any, ...] = ()  # text, in a cleaner
+    parts: tuple[str, ...] = ()  # of DATE_PARTS
+    blanks: tuple[str, ...] = ()  # values that were said to mean a blank, such as 999
+    notes: tuple[str, ...] = ()  # texts among training's numbers or dates, which became blanks
+    n_made_blank: int = 0  # training's cells of those two sorts
+    decimal: str | None = None
+    dayfirst: bool | None = None
+
+    @property
+    def outputs(self) -> list[str]:
+        """The names of the columns that it gives."""
+        if self.kind == DATE:
+            return [f"{self.name} ({part})" for part in self.parts]
+        return [] if self.kind in LEFT_OUT else [self.name]
+
+    def read(
+        self, column: TextColumn, table: Spelling, doubts: Doubts, name_row: NameRow
+    ) -> pd.Series:
+        """A column of text as numbers, dates or training's categories."""
+        if self.kind == CATEGORY:
+            return column.spread(self._match(column.texts))
+        if self.kind == NUMBER:
+            values = column.numbers(column.choose_decimal(table, self.decimal, doubts))
+        else:
+            dayfirst = self.dayfirst if table.dayfirst is None else table.dayfirst
+            try:
+                values = column.dates(dayfirst, doubts)
+            except ValueError as error:
+                raise ValueError(f"Column {self.name!r} must hold dates. {error}") from None
+        lost = values.isna().to_numpy() & (column.codes >= 0)
+        if lost.any():
+            texts = column.as_text()
+            lost &= ~texts.isin([*self.notes, *self.blanks]).to_numpy()
+        if lost.any():
+            doubts.add(
+                "unreadable cells",
+                self.name,
+                f"Column {self.name!r} held {self.kind}s in training, but {name_row(lost)} has "
+                f"{texts[lost].iloc[0][:50]!r}. Such cells were made blank: {lost.sum()} in all.",
+            )
+        return self.without_blanks(values)
+
+    def without_blanks(self, values: pd.Series) -> pd.Series:
+        """Numbers or dates, with a blank for each value that stands for one."""
+        if not self.blanks:
+            return values
+        if self.kind == DATE:
+            days = pd.to_datetime(list(self.blanks), format="ISO8601", errors="coerce")
+            return values.mask(values.dt.tz_localize(None).isin(days))
+        return values.mask(values.isin([meaning(text) for text in self.blanks]))
+
+    def _match(self, texts: list[str]) -> Any:
+        """Training's own spelling of each text. An unseen category stays as it is."""
+        known: dict[str, Any] = {cell_text(category): category for category in self.categories}
+        unseen = [text for text in texts if text not in known]
+        if unseen:
+            by_meaning: dict[Any, list[Any]] = {meaning(text): [None] for text in self.blanks}
+            for text, category in known.items():
+                by_meaning.setdefault(meaning(text), []).append(category)
+            for text in unseen:
+                alike = by_meaning.get(meaning(text), [])
+                known[text] = alike[0] if len(alike) == 1 else text
+        return np.array([known[text] for text in texts], dtype=object)
