@@ -5,6 +5,7 @@ from typing import Any
 
 from dtutils import datasets, old_paths
 from dtutils.ensemble.bootstrap import bootstrap_sample
+from dtutils.estimators.adaboost import AdaBoostClassifier
 from dtutils.estimators.boosters import GradientBoostingClassifier, GradientBoostingRegressor
 from dtutils.estimators.forests import RandomForestClassifier, RandomForestRegressor
 from dtutils.estimators.trees import DecisionTreeClassifier, DecisionTreeRegressor
@@ -25,6 +26,7 @@ from dtutils.tables.cleaner import TableCleaner
 from dtutils.tables.encoders import MultiHotEncoder, OneHotEncoder
 
 __all__ = [
+    "AdaBoostClassifier",
     "DataWarning",
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",

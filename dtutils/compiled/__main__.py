@@ -7,8 +7,8 @@ import dtutils
 
 def use_every_kernel() -> None:
     X = np.arange(150_000).reshape(-1, 3) % 100  # enough for a second thread to help
-    y = X[:, 0] + X[:, 1] % 2 > 50
-    settings = {"categorical_features": [1], "engine": "compiled"}
+    y = X[:, 0] > 50
+    settings = {"categorical_features": [0], "engine": "compiled"}
     dtutils.RandomForestClassifier(2, bootstrap=False, max_features=None, **settings).fit(
         X, y
     ).predict(X)

@@ -21,11 +21,11 @@ from dtutils.compiled.kernels.bundles import (
     Work,
 )
 from dtutils.compiled.predictor import add_values
+from dtutils.ensemble.bins import Bins
+from dtutils.ensemble.ordering import for_each, sort_column
 from dtutils.tables import Column
 from dtutils.tables.arrays import Array, Floats, Ints
-from dtutils.tree.bins import Bins
 from dtutils.tree.builder import place_thresholds
-from dtutils.tree.ordering import for_each, sort_column
 from dtutils.tree.problem import Problem
 from dtutils.tree.structure import NODE_ARRAYS, Tree
 
@@ -37,10 +37,15 @@ class CompiledGrower:
     """Sorts or bins each column once, for all the trees to come. Threads may share it."""
 
     def __init__(
-        self, X: Floats, columns: Sequence[Column], bins: Bins | None, n_trees: int, n_threads: int
+        self,
+        X: Floats,
+        columns: Sequence[Column],
+        bins: Bins | None,
+        is_single_use: bool,
+        n_threads: int,
     ) -> None:
         self.X, self.columns, self.bins = X, tuple(columns), bins
-        self.is_single_use = n_trees == 1
+        self.is_single_use = is_single_use
         self.use_histograms = bins is not None and bins.codes.dtype == np.uint8
         self.most_categories = max(len(column.categories or ()) for column in columns)
 
@@ -78,9 +83,13 @@ class CompiledGrower:
     def grow_and_predict(self, problem: Problem) -> tuple[Tree, Floats]:
         tree, steps = self._grow(problem)
         if tree.n_rows[0] < len(self.X):  # the kernel saw only the rows that took part
-            steps[:] = 0
-            add_values([tree], self.X, steps[:, None])
+            steps = self.predict(tree)[:, 0]
         return tree, steps
+
+    def predict(self, tree: Tree) -> Floats:
+        values = np.zeros((len(self.X), tree.value.shape[1]))
+        add_values([tree], self.X, values)
+        return values
 
     def _grow(self, problem: Problem) -> tuple[Tree, Floats]:
         work = inputs.work(problem)

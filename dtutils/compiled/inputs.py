@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from dtutils.compiled.kernels import bundles
+from dtutils.ensemble.bins import Bins
+from dtutils.ensemble.newton import NewtonStep
+from dtutils.formulas.criteria import ClassCriterion, Entropy, SquaredError
 from dtutils.formulas.impurity import x_log_x
 from dtutils.tables.arrays import Array, Floats, Ints
-from dtutils.tree.bins import Bins
-from dtutils.tree.criteria import ClassCriterion, Entropy, NewtonStep, SquaredError
 from dtutils.tree.problem import Problem
 from dtutils.tree.structure import BOOSTING, NODE_ARRAYS
 

@@ -33,6 +33,10 @@ def bootstrap_sample(n: int, random_state: Any = None) -> tuple[Ints, Ints]:
     """
     if not isinstance(n, Integral) or n < 1:
         raise ValueError("n must be the number of rows, at least 1: pass len(X).")
-    in_bag = generator(random_state).integers(n, size=n)
+    in_bag = draw_with_replacement(n, n, random_state)
     times_drawn = np.bincount(in_bag, minlength=n)
     return in_bag, np.flatnonzero(times_drawn == 0)
+
+
+def draw_with_replacement(n_rows: int, n_draws: int, random_state: Any) -> Ints:
+    return generator(random_state).integers(n_rows, size=n_draws)

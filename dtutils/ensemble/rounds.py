@@ -1,25 +1,25 @@
 """The boosting loop: each round fits a tree to the loss's derivatives, and adds it on."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dtutils.ensemble.losses import Loss
-from dtutils.estimators.engine import Grower, sum_values
+from dtutils.ensemble.losses import BestStep, Loss
+from dtutils.ensemble.newton import NewtonStep
 from dtutils.formulas.rounding import TOLERANCE
+from dtutils.formulas.same_bits import make_sums_exact
 from dtutils.tables.arrays import Array, Floats, Ints
-from dtutils.tree.criteria import NewtonStep
-from dtutils.tree.draws import draw_subset, generator
-from dtutils.tree.problem import Problem, Rules
+from dtutils.tree.draws import draw_subset
+from dtutils.tree.problem import Grower, Problem, Rules
 from dtutils.tree.pruning import gamma_prune
+from dtutils.tree.routing import visits
 from dtutils.tree.structure import Tree
 
 
 @dataclass
 class Booster:
-    """The training data, and the estimator's parameters."""
+    """The training data, and the settings under the estimator's names for them."""
 
     X: Floats
     y: Array
@@ -27,73 +27,60 @@ class Booster:
     features: Ints
     loss: Loss
     grower: Grower
-    parameters: Any
-
-    def __post_init__(self) -> None:
-        self.is_weighted = bool((self.weights != 1).any())
+    rules: Rules
+    rng: np.random.Generator
+    n_estimators: int
+    learning_rate: float
+    reg_lambda: float
+    gamma: float
+    min_child_weight: float
+    subsample: float
+    colsample_bytree: float
 
     def rounds(self, scores: Floats) -> Iterator[list[Tree]]:
         """Yield each round's trees, one for each output, after adding them to `scores`."""
-        rng = generator(self.parameters.random_state)
-        for _ in range(self.parameters.n_estimators):
-            gradients, hessians = self.loss.derivatives(self.y, scores)
+        for _ in range(self.n_estimators):
+            g, h = self.loss.derivatives(self.y, scores)
             trees = []
-            for output, (g, h) in enumerate(zip(gradients, hessians, strict=True)):
-                tree, steps = self.fit_tree(g, h, rng)
-                scores[output] += steps
+            for k in range(len(scores)):  # once, unless there are more than two classes
+                tree, steps = self.fit_tree(g[k], h[k], scores[k])
+                scores[k] += steps  # each row's leaf weight, times the learning rate
                 trees.append(tree)
             yield trees
 
-    def fit_tree(self, g: Floats, h: Floats, rng: np.random.Generator) -> tuple[Tree, Floats]:
+    def fit_tree(self, g: Floats, h: Floats, scores: Floats) -> tuple[Tree, Floats]:
         """One tree, and the step that it takes for each training row."""
-        settings, weights = self.parameters, self.weights
-        if settings.subsample < 1:
-            weights = np.zeros(len(g))
-            rows = draw_subset(np.arange(len(g)), max(1, round(settings.subsample * len(g))), rng)
-            weights[rows] = self.weights[rows]
-        n_features = max(1, int(settings.colsample_bytree * len(self.features)))
-        features = draw_subset(self.features, n_features, rng)
-        rules = Rules(
-            settings.max_depth, min_gain=0.0, min_category_rows=settings.min_category_rows
-        )
+        weights, features = self.draw_rows(), self.draw_features()
+        problem = Problem(self.criterion(g, h), weights, features, self.rules)
+        grown, steps = self.grower.grow_and_predict(problem)
+        tree = gamma_prune(grown, self.gamma)
+        if self.loss.best_step is not None:
+            tree = self.with_steps(self.loss.best_step, tree, scores, weights)
+        return tree, steps if tree is grown else self.grower.predict(tree)[:, 0]
 
-        problem = Problem(self.criterion(g, h), weights, features, rules)
-        tree, steps = self.grower.grow_and_predict(problem)
-        pruned = gamma_prune(tree, settings.gamma)
-        if pruned.n_nodes < tree.n_nodes:
-            return pruned, sum_values([pruned], self.X, settings.engine)[:, 0]
-        return tree, steps
+    def draw_rows(self) -> Floats:
+        """The rows' weights, with 0 for those that this tree leaves out."""
+        if self.subsample == 1:
+            return self.weights
+        n_rows = len(self.weights)
+        rows = draw_subset(np.arange(n_rows), max(1, round(self.subsample * n_rows)), self.rng)
+        return np.bincount(rows, self.weights[rows], minlength=n_rows).astype(float, copy=False)
+
+    def draw_features(self) -> Ints:
+        n_features = max(1, int(self.colsample_bytree * len(self.features)))
+        return draw_subset(self.features, n_features, self.rng)
 
     def criterion(self, g: Floats, h: Floats) -> NewtonStep:
-        """Weigh the derivatives, and round them so that adding them up is exact.
+        g *= self.weights
+        h *= self.weights
+        resolution = make_sums_exact(g, h, self.weights[0])
+        least_h = self.min_child_weight * (1 - TOLERANCE)
+        return NewtonStep(g, h, self.learning_rate, self.reg_lambda, least_h, resolution)
 
-        Each becomes a whole number of ticks, where their total is under 2⁵² ticks. No sum then
-        depends on its order, so both growers and any number of threads agree in every bit.
-        """
-        if self.is_weighted:
-            g *= self.weights
-            h *= self.weights
-        g_total = float(np.abs(g).sum())
-        if not g_total < 1e150:
-            raise ValueError("Boosting has diverged. Lower learning_rate, or raise reg_lambda.")
-        _round_to_ticks(g, g_total)
-        tick = _round_to_ticks(h, float(h.sum()) + 1e-16 * self.weights[0] * len(h))
-        np.maximum(h, tick, out=h)  # so that no leaf divides by zero
-        settings = self.parameters
-        return NewtonStep(
-            g,
-            h,
-            settings.learning_rate,
-            settings.reg_lambda,
-            min_child_weight=settings.min_child_weight * (1 - TOLERANCE),
-            resolution=1e-11 * g_total,
-        )
-
-
-def _round_to_ticks(values: Floats, total: float) -> float:
-    """Round in place, to the finest power of two that keeps sums up to `total` exact."""
-    tick = 2.0 ** (max(int(np.frexp(total)[1]), -900) - 51)
-    shift = 1.5 * 2**52 * tick  # floats this large are one tick apart
-    values += shift
-    values -= shift
-    return tick
+    def with_steps(self, best_step: BestStep, tree: Tree, scores: Floats, weights: Floats) -> Tree:
+        """The same questions, with the loss's own step in each node in place of −G/(H+λ)."""
+        steps, drawn = np.zeros_like(tree.value), np.flatnonzero(weights)
+        for node, positions, _, _ in visits(tree, self.X[drawn]):
+            rows = drawn[positions]
+            steps[node] = best_step(self.y[rows], scores[rows], weights[rows], self.reg_lambda)
+        return replace(tree, value=self.learning_rate * steps)

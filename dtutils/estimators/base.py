@@ -1,19 +1,33 @@
-"""What all six estimators share: reading the data, scoring, and their face to scikit-learn."""
+"""What all the estimators share: reading the data, scoring, and their face to scikit-learn."""
 
+import inspect
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
+from dtutils.estimators.other_names import complaint, first_unknown
 from dtutils.estimators.parameters import check_parameters
+from dtutils.formulas.criteria import CLASS_CRITERIA, Criterion, Entropy, SquaredError
 from dtutils.formulas.impurity import weighted_variance
-from dtutils.tables import Schema, as_frame, read_classes, read_labels, read_targets, read_weights
+from dtutils.formulas.rounding import likeliest
+from dtutils.tables import (
+    Schema,
+    as_frame,
+    read_classes,
+    read_labels,
+    read_targets,
+    read_weights,
+    warn,
+)
 from dtutils.tables.arrays import Array, ColumnLike, Floats, Ints, TableLike
 from dtutils.tables.display import PlainDisplay
-from dtutils.tree.criteria import CLASS_CRITERIA, Criterion, Entropy, OwnImpurity, SquaredError
-from dtutils.tree.structure import Tree, likeliest
+from dtutils.tree.own_impurity import OwnImpurity
+from dtutils.tree.structure import Tree
 
 
 class Training(NamedTuple):
@@ -24,8 +38,18 @@ class Training(NamedTuple):
     weights: Floats  # sample_weight × class_weight
     sample_weight: Floats
 
+    @property
+    def is_weighted(self) -> bool:
+        return bool(((self.weights != 0) & (self.weights != 1)).any())
 
-class Model(PlainDisplay, BaseEstimator):
+    def only(self, rows: Array) -> "Training":
+        return Training(*(array[rows] for array in self))
+
+    def without_weightless_rows(self) -> "Training":
+        return self if self.weights.all() else self.only(self.weights > 0)
+
+
+class Model(PlainDisplay, BaseEstimator, ABC):
     """A model made of trees. A `Classifier` or a `Regressor` tells it what `y` means."""
 
     _criteria: ClassVar[tuple[str, ...]]
@@ -36,8 +60,24 @@ class Model(PlainDisplay, BaseEstimator):
         """Store the constructor's arguments untouched, as scikit-learn's `clone` requires."""
         self.__dict__.update({name: value for name, value in arguments.items() if name != "self"})
 
-    def _read_training(self, X: TableLike, y: ColumnLike, sample_weight: ColumnLike) -> Training:
+    def set_params(self, **params: Any) -> Self:
+        """Change some parameters. The model must then be fitted again."""
+        accepted = self.get_params(deep=False)
+        if (name := first_unknown(params, accepted)) is not None:
+            raise ValueError(complaint(self, name, accepted))
+        return super().set_params(**params)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle from an earlier release lacks the parameters added since."""
+        parameters = inspect.signature(type(self)).parameters.values()
+        defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
+        super().__setstate__(defaults | state)
+
+    def _check_parameters(self) -> None:
         check_parameters(self.get_params(deep=False), self._criteria)
+
+    def _read_training(self, X: TableLike, y: ColumnLike, sample_weight: ColumnLike) -> Training:
+        self._check_parameters()
         frame, named = as_frame(X)
         sample_weight = read_weights(sample_weight, len(frame))
         y, weights = self._learn_y(y, sample_weight)
@@ -59,35 +99,35 @@ class Model(PlainDisplay, BaseEstimator):
             delattr(self, name)
         self.__dict__.update(vars(twin))
 
-    def _fit(self, *data: Any) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _fit(self, *data: Any) -> None: ...
 
     def _encode(self, X: TableLike) -> Floats:
         check_is_fitted(self)
         return self.schema_.encode(X, model=type(self).__name__)
 
-    def _trees(self) -> list[Tree]:
-        raise NotImplementedError
+    @abstractmethod
+    def _trees(self) -> list[Tree]: ...
 
+    @abstractmethod
     def _values(self, X: Floats) -> Floats:
         """Class shares, or one predicted number, for each encoded row."""
-        raise NotImplementedError
 
-    def _learn_y(self, y: ColumnLike, sample_weight: Floats) -> tuple[Array, Floats]:
-        raise NotImplementedError
+    @abstractmethod
+    def _learn_y(self, y: ColumnLike, sample_weight: Floats) -> tuple[Array, Floats]: ...
 
-    def _encode_y(self, y: ColumnLike, n_rows: int) -> Array:
-        raise NotImplementedError
+    @abstractmethod
+    def _encode_y(self, y: ColumnLike, n_rows: int) -> Array: ...
 
-    def _criterion(self, criterion: Any, y: Array) -> tuple[Criterion, OwnImpurity | None]:
-        raise NotImplementedError
+    @abstractmethod
+    def _criterion(self, criterion: Any, y: Array) -> tuple[Criterion, OwnImpurity | None]: ...
 
+    @abstractmethod
     def _errors(self, y: Array, values: Floats) -> Floats:
         """Each row's loss: 0 or 1 for a class, the squared error for a number."""
-        raise NotImplementedError
 
-    def _score(self, y: Array, values: Floats, weights: Floats) -> float:
-        raise NotImplementedError
+    @abstractmethod
+    def _score(self, y: Array, values: Floats, weights: Floats) -> float: ...
 
     def _tree_labels(self) -> dict[str, Any]:
         """What a `Tree` needs in order to name its predictions."""
@@ -143,6 +183,7 @@ class Classifier(ClassifierMixin, Model):
     def _learn_y(self, y: ColumnLike, sample_weight: Floats) -> tuple[Array, Floats]:
         self.classes_, codes = read_classes(y, len(sample_weight))
         self._tie_position()
+        _warn_if_a_quantity(y, self.classes_, codes)
         class_weight = getattr(self, "class_weight", None)
         if class_weight is None:
             return codes, sample_weight
@@ -184,6 +225,20 @@ class Classifier(ClassifierMixin, Model):
 
     def _score(self, y: Array, values: Floats, weights: Floats) -> float:
         return float(np.average(1 - self._errors(y, values), weights=weights))
+
+
+def _warn_if_a_quantity(y: ColumnLike, classes: Array, codes: Ints) -> None:
+    """Whole numbers can be classes or counts. Counts have many values, and some occur once."""
+    is_declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
+    is_already_doubted = len(classes) > len(codes) / 2  # by `read_classes`
+    if classes.dtype.kind not in "iuf" or is_declared or is_already_doubted:
+        return
+    if len(classes) > 100 or (len(classes) > 30 and np.bincount(codes).min() == 1):
+        warn(
+            f"y has {len(classes)} different numbers, from {classes[0]:g} to {classes[-1]:g}, and "
+            "each is taken as a class, which can need a great deal of memory. To predict a "
+            "quantity, use a Regressor. If they are classes, pass y.astype(str)."
+        )
 
 
 class Regressor(RegressorMixin, Model):

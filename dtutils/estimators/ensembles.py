@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 from tqdm import tqdm
 
+from dtutils.estimators.base import Training
 from dtutils.tables import Column, is_identifier
 from dtutils.tables.arrays import Floats, Ints
 
@@ -25,3 +26,17 @@ def usable_features(X: Floats, columns: Sequence[Column], weights: Floats) -> In
             for j, column in enumerate(columns)
         ]
     )
+
+
+def hold_out(
+    data: Training, share: float, by_class: bool, rng: np.random.Generator
+) -> tuple[Training, Training]:
+    """Rows to learn from and rows to watch. A class of two or more rows gets some of each."""
+    is_held = np.zeros(len(data.y), dtype=bool)
+    groups = data.y if by_class else np.zeros(len(data.y))
+    for group in np.unique(groups):
+        rows = rng.permutation(np.flatnonzero(groups == group))
+        is_held[rows[: min(max(round(share * len(rows)), 1), len(rows) - 1)]] = True
+    if not is_held.any():
+        raise ValueError("There are too few rows to hold any out. Set validation_fraction=None.")
+    return data.only(~is_held), data.only(is_held)

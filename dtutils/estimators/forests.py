@@ -2,77 +2,81 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, ClassVar, Self
+from numbers import Integral
+from typing import Any, ClassVar
 
 import numpy as np
 from joblib import Parallel, delayed
+from scipy.sparse import csr_matrix, hstack
 from sklearn.utils.validation import check_is_fitted
 
-from dtutils.ensemble.bagging import grow_member, times_drawn
-from dtutils.estimators.base import Classifier, Model, Regressor, Training, as_shares
-from dtutils.estimators.engine import choose_grower, sum_values
+from dtutils.ensemble.bagging import Bagging, grow_member, times_drawn
+from dtutils.estimators.base import Classifier, Regressor, Training, as_shares
+from dtutils.estimators.counting import paths, with_class_rows
+from dtutils.estimators.engine import EitherGrower, engine_for, last_nodes, sum_values
 from dtutils.estimators.ensembles import usable_features, with_progress
+from dtutils.estimators.other_names import explains_unknown_arguments
 from dtutils.estimators.trees import (
     DecisionTree,
     DecisionTreeClassifier,
     DecisionTreeRegressor,
-    growth_rules,
+    GrowsFullTrees,
 )
 from dtutils.tables import warn
-from dtutils.tables.arrays import ColumnLike, Floats, TableLike
+from dtutils.tables.arrays import Floats, Ints, TableLike
 from dtutils.tree.draws import draw_seeds
 from dtutils.tree.problem import Problem
 from dtutils.tree.structure import Tree
 
 
-class RandomForest(Model):
+class RandomForest(GrowsFullTrees):
     _member: ClassVar[type[DecisionTree]]
     _oob_values_name: ClassVar[str]
     n_estimators: int
-    criterion: str | Callable[..., float]
     feature_sampling: str
     bootstrap: bool
+    max_samples: float | None
     oob_score: bool
-    min_category_rows: int
-    ccp_alpha: float
     n_jobs: int | None
     verbose: int
-    random_state: Any
-    engine: str
-
-    def fit(self, X: TableLike, y: ColumnLike, sample_weight: ColumnLike = None) -> Self:
-        """Grow the trees. A row of weight 0 is left out."""
-        self._fit_safely(X, y, sample_weight)
-        return self
 
     def _fit(self, *given: Any) -> None:
         data = self._read_training(*given)
         if self.oob_score and not self.bootstrap:
             raise ValueError("oob_score needs bootstrap=True: otherwise no row is out of the bag.")
-        problem = self._problem(data)
-        grower = choose_grower(
-            self.engine,
-            data.X,
-            self.schema_.columns,
-            n_trees=self.n_estimators,
-            needs_readable=problem.own_impurity is not None,
-            n_jobs=self.n_jobs,
-        )
+        problem, bag_size = self._problem(data), self._bag_size(data)
+        engine, columns = engine_for(self.engine, problem), self.schema_.columns
+        grower = EitherGrower(engine, data.X, columns, n_jobs=self.n_jobs)
+        per_tree = self.feature_sampling == "tree"
+        bagging = Bagging(bag_size, per_tree, self.max_leaf_nodes, self.ccp_alpha)
         seeds = draw_seeds(self.random_state, self.n_estimators)
-        options = self.bootstrap, self.feature_sampling == "tree", self.ccp_alpha
         trees = Parallel(
             self.n_jobs, prefer="threads", return_as="generator" if self.verbose else "list"
-        )(delayed(grow_member)(grower, replace(problem, seed=seed), *options) for seed in seeds)
+        )(delayed(grow_member)(grower, replace(problem, seed=seed), bagging) for seed in seeds)
         trees = list(with_progress(trees, self.n_estimators, "tree", self.verbose))
+        if isinstance(self, Classifier) and data.is_weighted:
+            for i, seed in enumerate(seeds):
+                in_bag = times_drawn(data.weights, bag_size, seed) > 0
+                trees[i] = with_class_rows(trees[i], data.X, data.y, in_bag, self.engine)
         self._adopt(trees, seeds)
         if self.oob_score:
-            self._score_out_of_bag(data)
+            self._score_out_of_bag(data, bag_size)
+
+    def _bag_size(self, data: Training) -> int | None:
+        n_rows = int(np.count_nonzero(data.weights))
+        if self.max_samples is None:
+            return n_rows if self.bootstrap else None
+        if not self.bootstrap:
+            raise ValueError("max_samples is the size of a bootstrap, so it needs bootstrap=True.")
+        if isinstance(self.max_samples, Integral):
+            return int(self.max_samples)
+        return max(int(self.max_samples * n_rows), 1)
 
     def _problem(self, data: Training) -> Problem:
         criterion, own_impurity = self._criterion(self.criterion, data.y)
         if own_impurity is not None:
-            own_impurity.weights_are_counts = bool(np.isin(data.weights, (0, 1)).all())
-        rules = growth_rules(self, data)
+            own_impurity.weights_are_counts = not data.is_weighted
+        rules = self._rules(data)
         features = usable_features(data.X, self.schema_.columns, data.weights)
         return Problem(criterion, data.weights, features, rules, own_impurity=own_impurity)
 
@@ -87,12 +91,12 @@ class RandomForest(Model):
             for tree, seed in zip(trees, seeds, strict=True)
         ]
 
-    def _score_out_of_bag(self, data: Training) -> None:
+    def _score_out_of_bag(self, data: Training, bag_size: int | None) -> None:
         """Predict each row with only the trees that never saw it."""
         totals = np.zeros((len(data.X), self._trees()[0].value.shape[1]))
         n_votes, curve = np.zeros((len(data.X), 1)), []
         for member in self.estimators_:
-            unseen = times_drawn(data.weights, member.random_state) == 0
+            unseen = times_drawn(data.weights, bag_size, member.random_state) == 0
             totals[unseen] += sum_values([member.tree_], data.X[unseen], self.engine)
             n_votes[unseen] += 1
             # A row that was in every bag so far has no prediction, and is left out.
@@ -111,6 +115,17 @@ class RandomForest(Model):
 
     def _values(self, X: Floats) -> Floats:
         return sum_values(self._trees(), X, self.engine, self.n_jobs) / len(self.estimators_)
+
+    def apply(self, X: TableLike) -> Ints:
+        """The number of each row's leaf in each tree: (rows, trees)."""
+        encoded = self._encode(X)
+        return np.column_stack([last_nodes(tree, encoded, self.engine) for tree in self._trees()])
+
+    def decision_path(self, X: TableLike) -> tuple[csr_matrix, Ints]:
+        """The trees' `decision_path` tables side by side, and the column at which each starts."""
+        encoded, trees = self._encode(X), self._trees()
+        starts = np.cumsum([0, *(tree.n_nodes for tree in trees)])
+        return hstack([paths(tree, encoded) for tree in trees], format="csr"), starts
 
     @property
     def feature_importances_(self) -> Floats:
@@ -131,6 +146,8 @@ class RandomForestClassifier(Classifier, RandomForest):
         Whether they are drawn afresh at every node, or once a tree.
     bootstrap : bool, default True
         Whether each tree gets its own sample of the rows, drawn with replacement.
+    max_samples : int or float, optional
+        How many rows that sample draws, or what share. By default as many as there are.
     oob_score : bool, default False
         Whether to score each row with the trees that did not see it.
     min_category_rows : int, default 10
@@ -147,7 +164,7 @@ class RandomForestClassifier(Classifier, RandomForest):
     Attributes
     ----------
     estimators_ : list of DecisionTreeClassifier
-        A tree's rows are `bootstrap_sample(len(X), tree.random_state)`.
+        By default a tree's rows are `bootstrap_sample(len(X), tree.random_state)`.
     oob_score_ : float
         Out-of-bag accuracy, over the rows that some tree did not see.
     oob_curve_ : array
@@ -166,6 +183,7 @@ class RandomForestClassifier(Classifier, RandomForest):
     _member = DecisionTreeClassifier
     _oob_values_name = "oob_decision_function_"
 
+    @explains_unknown_arguments
     def __init__(
         self,
         n_estimators: int = 100,
@@ -175,9 +193,12 @@ class RandomForestClassifier(Classifier, RandomForest):
         min_samples_split: float = 2,
         min_samples_leaf: float = 1,
         min_gain: float | None = None,
+        min_impurity_decrease: float = 0.0,
+        max_leaf_nodes: int | None = None,
         max_features: float | str | None = "sqrt",
         feature_sampling: str = "node",
         bootstrap: bool = True,
+        max_samples: float | None = None,
         oob_score: bool = False,
         min_category_rows: int = 10,
         ccp_alpha: float = 0.0,
@@ -208,6 +229,7 @@ class RandomForestRegressor(Regressor, RandomForest):
     _member = DecisionTreeRegressor
     _oob_values_name = "oob_prediction_"
 
+    @explains_unknown_arguments
     def __init__(
         self,
         n_estimators: int = 100,
@@ -217,9 +239,12 @@ class RandomForestRegressor(Regressor, RandomForest):
         min_samples_split: float = 2,
         min_samples_leaf: float = 1,
         min_gain: float | None = None,
+        min_impurity_decrease: float = 0.0,
+        max_leaf_nodes: int | None = None,
         max_features: float | str | None = None,
         feature_sampling: str = "node",
         bootstrap: bool = True,
+        max_samples: float | None = None,
         oob_score: bool = False,
         min_category_rows: int = 10,
         ccp_alpha: float = 0.0,

@@ -2,7 +2,7 @@
 
 import difflib
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -48,6 +48,9 @@ RULES: dict[str, Rule] = {
     "min_samples_split": _either(_whole(2), _FLOAT_SHARE),
     "min_samples_leaf": _either(_whole(1), _FLOAT_SHARE),
     "min_gain": _either(_NOT_NEGATIVE, _NONE),
+    "min_impurity_decrease": _NOT_NEGATIVE,
+    "max_leaf_nodes": _either(_whole(2), _NONE),
+    "max_samples": _either(_whole(1), _FLOAT_SHARE, _NONE),
     "max_features": _either(_whole(1), _FLOAT_SHARE, _one_of("sqrt", "log2"), _NONE),
     "min_category_rows": _either(_whole(1), _NONE),
     "ccp_alpha": _NOT_NEGATIVE,
@@ -78,12 +81,24 @@ RULES: dict[str, Rule] = {
     "colsample_bytree": _SHARE,
     "max_bins": _either(_whole(2), _NONE),
     "early_stopping_rounds": _either(_whole(1), _NONE),
+    "validation_fraction": _either(
+        (lambda value: _is_number(value) and 0 < value < 1, "a share between 0 and 1"), _NONE
+    ),
 }
 
 
-def check_parameters(parameters: Mapping[str, Any], criteria: tuple[str, ...] = ()) -> None:
+def check_parameters(
+    parameters: Mapping[str, Any],
+    criteria: Collection[str] = (),
+    losses: Collection[str] = (),
+    metrics: Collection[str] = (),
+) -> None:
     """Refuse the first parameter that breaks its rule, and say what it may be."""
-    rules = RULES | {"criterion": _either(_one_of(*criteria), (callable, "a function f(y)"))}
+    rules = RULES | {
+        "criterion": _either(_one_of(*criteria), (callable, "a function f(y)")),
+        "loss": _either(_one_of(*losses), (callable, "a function f(y, scores) that gives g, h")),
+        "eval_metric": _either(_one_of(*metrics), (callable, "a function f(y, prediction)"), _NONE),
+    }
     for name, value in parameters.items():
         if name in rules and not rules[name][0](value):
             words = rules[name][1]

@@ -6,11 +6,14 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+from scipy.sparse import csr_matrix
 from sklearn.utils import Bunch
 from sklearn.utils.validation import check_is_fitted
 
 from dtutils.estimators import engine
 from dtutils.estimators.base import Classifier, Model, Regressor, Training
+from dtutils.estimators.counting import paths, with_class_rows
+from dtutils.estimators.other_names import explains_unknown_arguments
 from dtutils.estimators.parameters import count_features, count_rows
 from dtutils.tables.arrays import ColumnLike, Floats, Ints, TableLike
 from dtutils.tree import pruning
@@ -22,46 +25,63 @@ from dtutils.tree.text import nested_dict, rules_text
 MOST_LINES_SHOWN = 40
 
 
-def growth_rules(model: Any, data: Training) -> Rules:
-    """The limits that a tree and a forest have in common, with shares turned into counts."""
-    n_rows = int(np.count_nonzero(data.weights))
-    return Rules(
-        max_depth=model.max_depth,
-        min_samples_split=count_rows(model.min_samples_split, n_rows),
-        min_samples_leaf=count_rows(model.min_samples_leaf, n_rows),
-        min_gain=model.min_gain,
-        max_features=count_features(model.max_features, data.X.shape[1]),
-        min_category_rows=model.min_category_rows,
-    )
+class GrowsFullTrees(Model):
+    """The parameters that a tree and a forest have in common."""
 
-
-class DecisionTree(Model):
     criterion: str | Callable[..., float]
-    branching: str
-    min_category_rows: int | None = None  # also for a pickled tree that has no such setting
+    max_depth: int | None
+    min_samples_split: float
+    min_samples_leaf: float
+    min_gain: float | None
+    min_impurity_decrease: float
+    max_leaf_nodes: int | None
+    max_features: float | str | None
+    min_category_rows: int | None
     ccp_alpha: float
     random_state: Any
     engine: str
-    tree_: Tree
 
+    @explains_unknown_arguments
     def fit(self, X: TableLike, y: ColumnLike, sample_weight: ColumnLike = None) -> Self:
-        """Grow the tree. A row of weight 0 is left out."""
+        """Learn from the table. A row of weight 0 is left out."""
         self._fit_safely(X, y, sample_weight)
         return self
+
+    def _rules(self, data: Training) -> Rules:
+        """The limits on growth, with shares turned into counts."""
+        n_rows = int(np.count_nonzero(data.weights))
+        # No tree is as deep as it has leaves, so nothing below that depth need be grown.
+        depths = [limit for limit in (self.max_depth, self.max_leaf_nodes) if limit is not None]
+        return Rules(
+            max_depth=min(depths, default=None),
+            min_samples_split=count_rows(self.min_samples_split, n_rows),
+            min_samples_leaf=count_rows(self.min_samples_leaf, n_rows),
+            min_gain=self.min_gain,
+            min_impurity_decrease=self.min_impurity_decrease,
+            max_features=count_features(self.max_features, data.X.shape[1]),
+            min_category_rows=self.min_category_rows,
+        )
+
+
+class DecisionTree(GrowsFullTrees):
+    branching: str
+    tree_: Tree
 
     def _fit(self, *given: Any) -> None:
         data = self._read_training(*given)
         criterion, own_impurity = self._criterion(self.criterion, data.y)
-        rules = replace(growth_rules(self, data), multiway=self.branching == "multiway")
+        rules = replace(self._rules(data), multiway=self.branching == "multiway")
         (seed,) = draw_seeds(self.random_state, 1)
         features = np.arange(self.n_features_in_)
-        tree = engine.choose_grower(
-            self.engine,
-            data.X,
-            self.schema_.columns,
-            needs_readable=rules.multiway or own_impurity is not None,
-        ).grow(Problem(criterion, data.weights, features, rules, seed, own_impurity))
+        problem = Problem(criterion, data.weights, features, rules, seed, own_impurity)
+        chosen = engine.engine_for(self.engine, problem)
+        tree = engine.EitherGrower(chosen, data.X, self.schema_.columns, is_single_use=True).grow(
+            problem
+        )
+        tree = pruning.best_first(tree, self.max_leaf_nodes)
         tree = pruning.cost_complexity_prune(tree, self.ccp_alpha)
+        if isinstance(self, Classifier) and data.is_weighted:
+            tree = with_class_rows(tree, data.X, data.y, data.weights > 0, self.engine)
         self.tree_ = replace(tree, **self._tree_labels())
 
     @classmethod
@@ -91,6 +111,11 @@ class DecisionTree(Model):
         """
         encoded = self._encode(X)
         return engine.last_nodes(self.tree_, encoded, self.engine)
+
+    def decision_path(self, X: TableLike) -> csr_matrix:
+        """A sparse table of rows by nodes, with 1 where the row passes through the node."""
+        encoded = self._encode(X)
+        return paths(self.tree_, encoded)
 
     def get_depth(self) -> int:
         """The most questions that any row is asked."""
@@ -146,7 +171,7 @@ class DecisionTreeClassifier(Classifier, DecisionTree):
 
     Parameters
     ----------
-    criterion : {"entropy", "gini", "gain_ratio"} or function, default "entropy"
+    criterion : {"entropy", "gini", "gain_ratio", "error"} or function, default "entropy"
         The impurity to lower. A function is called as `f(y)`, or as `f(y, sample_weight=w)`
         where weights differ. Under "gain_ratio", `min_gain`, `ccp_alpha` and the importances
         use entropy.
@@ -161,6 +186,10 @@ class DecisionTreeClassifier(Classifier, DecisionTree):
     min_gain : float, optional
         A node whose best gain is no more than this is a leaf. By default even a gain of 0
         splits, so XOR is learnt.
+    min_impurity_decrease : float, default 0
+        A node is a leaf if its best gain, times its share of all the rows, is less than this.
+    max_leaf_nodes : int, optional
+        The most leaves. The splits that gain most, times their share of the rows, come first.
     max_features : int, float, "sqrt" or "log2", optional
         How many columns each node draws. More are drawn if those cannot split it.
     min_category_rows : int, optional
@@ -193,6 +222,7 @@ class DecisionTreeClassifier(Classifier, DecisionTree):
     {'weight': {'<=9.0': 1, '>9.0': 0}}
     """
 
+    @explains_unknown_arguments
     def __init__(
         self,
         *,
@@ -202,6 +232,8 @@ class DecisionTreeClassifier(Classifier, DecisionTree):
         min_samples_split: float = 2,
         min_samples_leaf: float = 1,
         min_gain: float | None = None,
+        min_impurity_decrease: float = 0.0,
+        max_leaf_nodes: int | None = None,
         max_features: float | str | None = None,
         min_category_rows: int | None = None,
         ccp_alpha: float = 0.0,
@@ -230,6 +262,7 @@ class DecisionTreeRegressor(Regressor, DecisionTree):
     {'x0': {'<=5.0': 11.0, '>5.0': 50.0}}
     """
 
+    @explains_unknown_arguments
     def __init__(
         self,
         *,
@@ -239,6 +272,8 @@ class DecisionTreeRegressor(Regressor, DecisionTree):
         min_samples_split: float = 2,
         min_samples_leaf: float = 1,
         min_gain: float | None = None,
+        min_impurity_decrease: float = 0.0,
+        max_leaf_nodes: int | None = None,
         max_features: float | str | None = None,
         min_category_rows: int | None = None,
         ccp_alpha: float = 0.0,

@@ -1,19 +1,26 @@
-"""How mixed a set of labels is: entropy, Gini impurity and variance."""
+"""How mixed a set of labels is: entropy, Gini impurity, the error rate and variance.
+
+A function that ends in `_of` is the formula itself. It takes one group of rows, or a row of
+numbers for each of many groups, so that a tree can score all of a column's questions in one call.
+"""
 
 from typing import Any
 
 import numpy as np
 
 from dtutils.tables import read_labels, read_targets, read_weights, warn
-from dtutils.tables.arrays import Array, ColumnLike, Floats, Ints
+from dtutils.tables.arrays import Array, ColumnLike, Floats
 
 
 def class_shares(y: ColumnLike, sample_weight: ColumnLike = None) -> Floats:
     """The share p of each class that occurs in `y`."""
     labels, classes = read_labels(y)
     _warn_if_shares(labels[classes])
-    totals = np.bincount(classes, read_weights(sample_weight, len(classes)))
-    return totals / totals.sum()
+    return shares_of(np.bincount(classes, read_weights(sample_weight, len(classes))))
+
+
+def shares_of(counts: Floats) -> Floats:
+    return counts / counts.sum(axis=-1, keepdims=True)
 
 
 def entropy(y: ColumnLike, *, sample_weight: ColumnLike = None) -> float:
@@ -33,15 +40,15 @@ def entropy(y: ColumnLike, *, sample_weight: ColumnLike = None) -> float:
     >>> entropy(["cat", "cat"])
     0.0
     """
-    p = class_shares(y, sample_weight)
-    p = p[p > 0]  # 0·log₂0 counts as 0, its limit
-    return float(np.sum(p * -np.log2(p))) + 0.0  # + 0.0 turns -0.0 into 0.0
+    return float(entropy_of(class_shares(y, sample_weight)))
 
 
-def entropy_of(classes: Ints, weights: Floats) -> float:
-    """`entropy` of class numbers and weights that are already checked."""
-    totals = np.bincount(classes, weights)
-    return float(0.0 - x_log_x(totals / totals.sum()).sum())
+def entropy_of(p: Floats) -> Floats:
+    return 0.0 - x_log_x(p).sum(axis=-1)  # "0.0 -" gives 0.0 where "-" would give -0.0
+
+
+def x_log_x(p: Floats) -> Floats:
+    return p * np.log2(np.where(p > 0, p, 1))  # 0·log₂0 counts as 0, its limit
 
 
 def gini(y: ColumnLike, *, sample_weight: ColumnLike = None) -> float:
@@ -52,8 +59,16 @@ def gini(y: ColumnLike, *, sample_weight: ColumnLike = None) -> float:
     >>> gini(["cat", "dog", "dog", "dog"])
     0.375
     """
-    p = class_shares(y, sample_weight)
-    return float(1 - np.sum(p**2))
+    return float(gini_of(class_shares(y, sample_weight)))
+
+
+def gini_of(p: Floats) -> Floats:
+    return 1 - (p**2).sum(axis=-1)
+
+
+def error_of(p: Floats) -> Floats:
+    """The share of the rows that a leaf gets wrong by naming their commonest class."""
+    return 1 - p.max(axis=-1)
 
 
 def variance(y: ColumnLike, ddof: int = 0, *, sample_weight: ColumnLike = None) -> float:
@@ -90,6 +105,11 @@ def weighted_variance(y: Floats, weights: Floats, ddof: int = 0) -> float:
     return float(squares / (weights.sum() - ddof))
 
 
+def variance_of(mean: Floats, mean_square: Floats) -> Floats:
+    """The variance from two means, which running sums can give. Centre the values first."""
+    return mean_square - mean**2
+
+
 def weighted_mean(y: Floats, weights: Floats) -> float:
     """The mean, measured from one of the values so that equal values give exactly that value."""
     origin = y[weights.argmax()]
@@ -115,13 +135,8 @@ def binary_entropy(p: Any) -> Any:
             f"p is a share between 0 and 1, but it holds {p[outside][0]}. "
             "Divide counts by their total, or call entropy(y) on the labels."
         )
-    bits = 0.0 - x_log_x(p) - x_log_x(1 - p)
+    bits = entropy_of(np.stack([p, 1 - p], axis=-1))
     return float(bits) if bits.ndim == 0 else bits
-
-
-def x_log_x(x: Floats) -> Floats:
-    """x·log₂x, taken as 0 at 0."""
-    return x * np.log2(np.where(x > 0, x, 1.0))
 
 
 def _warn_if_shares(y: Array) -> None:

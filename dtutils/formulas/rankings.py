@@ -5,21 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from dtutils.formulas.rounding import TOLERANCE
-from dtutils.formulas.thresholds import midpoints
-from dtutils.tables import (
-    Column,
-    Schema,
-    as_frame,
-    read_classes,
-    read_column,
-    read_targets,
-    read_weights,
-)
+from dtutils.formulas.criteria import CLASS_CRITERIA, Criterion, SquaredError
+from dtutils.formulas.rounding import ascending, ties_with
+from dtutils.formulas.splits import Branches
+from dtutils.formulas.thresholds import midpoints, sweep
+from dtutils.tables import Schema, as_frame, read_classes, read_column, read_targets, read_weights
 from dtutils.tables.arrays import ColumnLike, Floats, TableLike
-from dtutils.tree.criteria import CLASS_CRITERIA, Criterion, SquaredError
-from dtutils.tree.problem import Problem, Rules
-from dtutils.tree.splitter import Splitter
 
 
 class Threshold(NamedTuple):
@@ -38,7 +29,7 @@ def best_threshold(
         Numbers. With blanks, a gain is taken on the known rows and scaled by their share.
     y : column
         Labels, or numbers under "squared_error".
-    criterion : {"entropy", "gini", "gain_ratio", "squared_error"}
+    criterion : {"entropy", "gini", "gain_ratio", "error", "squared_error"}
         Under "gain_ratio", the gain reported is the ratio.
     sample_weight : column, optional
 
@@ -52,7 +43,8 @@ def best_threshold(
     >>> best_threshold([1, 2, 4, 8], ["cat", "cat", "dog", "dog"])
     Threshold(threshold=3.0, gain=1.0)
     """
-    return _best_split(_numeric_splitter(x, y, criterion, sample_weight), 0)
+    values = _numbers(x)
+    return _Root(y, criterion, sample_weight, len(values)).best_threshold(values)
 
 
 def threshold_gains(
@@ -68,17 +60,9 @@ def threshold_gains(
     1        3.0  1.000
     2        6.0  0.311
     """
-    splitter = _numeric_splitter(x, y, criterion, sample_weight)
-    sample = splitter.all_rows()
-    node = splitter.summarise(sample)
-    values = np.unique(splitter.X[sample.rows, 0])
-    values = values[~np.isnan(values)]
-    gains = np.array([])
-    if len(values) > 1:
-        (candidates,) = splitter.candidates(np.array([0]), sample, node)
-        gains = splitter.score(candidates, sample, node)[1][candidates.allowed]
-    gains[np.abs(gains) <= node.noise] = 0.0
-    return pd.DataFrame({"threshold": midpoints(values[:-1], values[1:]), "gain": gains})
+    values = _numbers(x)
+    thresholds, gains = _Root(y, criterion, sample_weight, len(values)).thresholds(values)
+    return pd.DataFrame({"threshold": thresholds, "gain": gains})
 
 
 def rank_features(
@@ -99,49 +83,68 @@ def rank_features(
     """
     table, _ = as_frame(X)
     schema = Schema.learn(table)
-    splitter = _splitter(schema.encode(table), schema.columns, y, criterion, sample_weight)
-    thresholds, scores = np.array([_best_split(splitter, j) for j in range(len(schema.names))]).T
+    root = _Root(y, criterion, sample_weight, len(table))
+    best = [
+        root.categories(x) if column.categories else root.best_threshold(x)
+        for column, x in zip(schema.columns, schema.encode(table).T, strict=True)
+    ]
+    thresholds, scores = np.array(best).T
     ranking = pd.DataFrame({"feature": schema.names, "score": scores, "threshold": thresholds})
-    coarse = np.rint(scores / (scores.max() or 1) / TOLERANCE)
-    return ranking.iloc[np.argsort(-coarse, kind="stable")].reset_index(drop=True)
+    return ranking.iloc[ascending(-scores, scores.max())].reset_index(drop=True)
 
 
-def _best_split(splitter: Splitter, feature: int) -> Threshold:
-    sample = splitter.all_rows()
-    split = splitter.best_among(np.array([feature]), sample, splitter.summarise(sample))
-    if split is None:
-        return Threshold(np.nan, 0.0)
-    low, high = np.array([[split.question.low], [split.question.high]])
-    return Threshold(np.nan if np.isnan(low[0]) else float(midpoints(low, high)[0]), split.score)
+class _Root:
+    """All the rows as one node, scored by the criterion that a tree would go by."""
+
+    def __init__(self, y: ColumnLike, name: str, sample_weight: ColumnLike, n_rows: int) -> None:
+        self.criterion = _criterion(y, name, n_rows)
+        weights = read_weights(sample_weight, n_rows)
+        self.node = self.criterion.summarise(np.flatnonzero(weights), weights[weights > 0])
+
+    def thresholds(self, x: Floats) -> tuple[Floats, Floats]:
+        """Every threshold of a numeric column, and its score."""
+        node, x = self.node, x[self.node.rows]
+        known = node.sums - node.sums_of(np.flatnonzero(np.isnan(x)))
+        thresholds, scores = [np.array([])], [np.array([])]
+        for low, high, left in sweep(x, node.statistics, node.rows_at_once):
+            thresholds.append(midpoints(low, high))
+            branches = np.stack([left, known - left], axis=1)
+            scores.append(self.criterion.score(node, known, branches)[1])
+        return np.concatenate(thresholds), np.concatenate(scores)
+
+    def best_threshold(self, x: Floats) -> Threshold:
+        thresholds, scores = self.thresholds(x)
+        if len(scores) == 0:
+            return Threshold(np.nan, 0.0)
+        first = ties_with(scores.max(), scores, self.node.noise).argmax()
+        return Threshold(float(thresholds[first]), float(scores[first]))
+
+    def categories(self, x: Floats) -> Threshold:
+        node, criterion = self.node, self.criterion
+        branch, _ = pd.factorize(x[node.rows])
+        split = Branches.measure(
+            branch, node.rows, node.weights, lambda *rows: criterion.summarise(*rows).impurity
+        )
+        score = split.gain_ratio if criterion.name == "gain_ratio" else split.gain
+        return Threshold(np.nan, score if split.gain > node.noise else 0.0)
 
 
-def _numeric_splitter(
-    x: ColumnLike, y: ColumnLike, criterion: str, sample_weight: ColumnLike
-) -> Splitter:
+def _numbers(x: ColumnLike) -> Floats:
     column, values = read_column(x)
     if column.categories:
         raise ValueError(
             f"Column {column.name!r} holds categories such as {column.categories[0]!r}, and a "
             "threshold needs numbers. Convert it, or score it with information_gain."
         )
-    return _splitter(values[:, None], (Column(column.name),), y, criterion, sample_weight)
+    return values
 
 
-def _splitter(
-    X: Floats, columns: tuple[Column, ...], y: ColumnLike, name: str, sample_weight: ColumnLike
-) -> Splitter:
-    """The grower's own search, so that these numbers are the ones that a tree goes by."""
-    criterion: Criterion
+def _criterion(y: ColumnLike, name: str, n_rows: int) -> Criterion:
     if name == SquaredError.name:
-        criterion = SquaredError(read_targets(y, len(X)))
-    elif isinstance(name, str) and name in CLASS_CRITERIA:
-        classes, labels = read_classes(y, len(X), instead="criterion='squared_error'")
-        criterion = CLASS_CRITERIA[name](labels, len(classes))
-    else:
+        return SquaredError(read_targets(y, n_rows))
+    if not isinstance(name, str) or name not in CLASS_CRITERIA:
         raise ValueError(
             f"criterion must be one of {[*CLASS_CRITERIA, SquaredError.name]}, not {name!r}."
         )
-    weights = read_weights(sample_weight, len(X))
-    return Splitter(
-        X, columns, Problem(criterion, weights, np.arange(X.shape[1]), Rules(multiway=True))
-    )
+    classes, labels = read_classes(y, n_rows, instead="criterion='squared_error'")
+    return CLASS_CRITERIA[name](labels, len(classes))

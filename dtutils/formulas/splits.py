@@ -1,45 +1,101 @@
 """How good a split is: weighted entropy, gain, gain ratio and variance reduction."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from dtutils.formulas.impurity import entropy_of, weighted_variance
+from dtutils.formulas.impurity import entropy_of, shares_of, weighted_variance
 from dtutils.tables import as_series, read_column, read_labels, read_targets, read_weights
-from dtutils.tables.arrays import ColumnLike, Floats, Ints
-from dtutils.tree.routing import group_by_branch
+from dtutils.tables.arrays import Array, ColumnLike, Floats, Ints
+
+Impurity = Callable[[Array, Floats], float]  # of some rows' targets and weights
+
+
+def weighted_impurity(sizes: Floats, impurities: Floats) -> Floats:
+    """The impurity left after a split: each branch counts by its share of the rows."""
+    return (shares_of(sizes) * impurities).sum(axis=-1)
+
+
+def gain_of(before: float | Floats, sizes: Floats, impurities: Floats) -> Floats:
+    """How far a split lowers the impurity."""
+    return before - weighted_impurity(sizes, impurities)
+
+
+def split_information_of(sizes: Floats, blank_size: float) -> Floats:
+    """IV(A), the entropy of the branches' sizes. As in C4.5, blanks count as one more branch."""
+    blanks = np.full_like(sizes[..., :1], blank_size)
+    return entropy_of(shares_of(np.concatenate([sizes, blanks], axis=-1)))
 
 
 class Branches(NamedTuple):
-    """The rows of a table, divided by the distinct values of one column."""
+    """Some rows divided into branches, and measured. Blank rows are in no branch."""
 
-    rows: list[Ints]  # one entry for each value
-    known: Ints  # all the rows where the column is not blank
-    weights: Floats
+    before: float  # the impurity of all the branches' rows together
+    sizes: Floats
+    impurities: Floats
+    blank_size: float
+
+    @classmethod
+    def measure(cls, branch: Ints, y: Array, weights: Floats, impurity: Impurity) -> "Branches":
+        """`branch` holds each row's branch, counted from 0, or -1 for a blank."""
+        known = branch >= 0
+        if not known.any():  # nothing is split
+            return cls.measure(np.zeros_like(branch), y, weights, impurity)
+        groups = [rows for rows in group_by_branch(branch, branch.max() + 1) if len(rows)]
+        return cls(
+            before=impurity(y[known], weights[known]),
+            sizes=np.array([weights[rows].sum() for rows in groups]),
+            impurities=np.array([impurity(y[rows], weights[rows]) for rows in groups]),
+            blank_size=float(weights[~known].sum()),
+        )
 
     @property
-    def shares(self) -> Floats:
-        """Each branch's part of the known rows."""
-        sizes = np.array([self.weights[rows].sum() for rows in self.rows])
-        return sizes / sizes.sum()
+    def after(self) -> float:
+        return float(weighted_impurity(self.sizes, self.impurities))
 
     @property
     def known_share(self) -> float:
-        return float(self.weights[self.known].sum() / self.weights.sum())
+        return float(self.sizes.sum() / (self.sizes.sum() + self.blank_size))
+
+    @property
+    def gain(self) -> float:
+        gain = float(gain_of(self.before, self.sizes, self.impurities))
+        return self.known_share * gain if abs(gain) > 1e-14 * abs(self.before) else 0.0
+
+    @property
+    def split_information(self) -> float:
+        return float(split_information_of(self.sizes, self.blank_size))
+
+    @property
+    def gain_ratio(self) -> float:
+        return self.gain and self.gain / self.split_information  # one branch has neither
 
 
-def branches_of(x: ColumnLike, n_rows: int, sample_weight: ColumnLike) -> Branches:
-    _, values = read_column(x, n_rows)
-    weights = read_weights(sample_weight, n_rows)
-    branch, distinct = pd.factorize(np.where(weights > 0, values, np.nan))
-    rows = group_by_branch(branch, len(distinct)) if len(distinct) else []
-    return Branches(rows, np.flatnonzero(branch >= 0), weights)
+def group_by_branch(branches: Ints, n_branches: int) -> list[Ints]:
+    """For each branch, the positions that take it."""
+    order = np.argsort(branches, kind="stable")
+    return list(np.split(order, np.searchsorted(branches[order], np.arange(n_branches)))[1:])
 
 
-def _fall(before: float, after: float) -> float:
-    """before − after, with a difference that is only rounding given as 0."""
-    return 0.0 if abs(before - after) <= 1e-14 * before else float(before - after)
+def of_classes(formula: Callable[[Floats], Floats]) -> Impurity:
+    """A formula of class shares, as a function of class numbers and weights."""
+    return lambda classes, weights: float(formula(shares_of(np.bincount(classes, weights))))
+
+
+def split_by(x: ColumnLike, y: Array, sample_weight: ColumnLike, impurity: Impurity) -> Branches:
+    """Give each distinct value of `x` a branch, and measure the checked targets `y` in each."""
+    _, values = read_column(x, len(y))
+    weights = read_weights(sample_weight, len(y))
+    branch, _ = pd.factorize(np.where(weights > 0, values, np.nan))
+    return Branches.measure(branch, y, weights, impurity)
+
+
+def _entropies(x: ColumnLike, y: ColumnLike, sample_weight: ColumnLike) -> Branches:
+    _, classes = read_labels(y)
+    return split_by(x, classes, sample_weight, of_classes(entropy_of))
 
 
 def weighted_entropy(x: ColumnLike, y: ColumnLike, *, sample_weight: ColumnLike = None) -> float:
@@ -60,12 +116,7 @@ def weighted_entropy(x: ColumnLike, y: ColumnLike, *, sample_weight: ColumnLike 
     >>> weighted_entropy(["a", "a", "b", "b"], [0, 1, 1, 1])
     0.5
     """
-    _, labels = read_labels(y)
-    split = branches_of(x, len(labels), sample_weight)
-    if not split.rows:
-        return entropy_of(labels, split.weights)
-    entropies = [entropy_of(labels[rows], split.weights[rows]) for rows in split.rows]
-    return float(np.sum(split.shares * entropies))
+    return _entropies(x, y, sample_weight).after
 
 
 def information_gain(x: ColumnLike, y: ColumnLike, *, sample_weight: ColumnLike = None) -> float:
@@ -81,21 +132,13 @@ def information_gain(x: ColumnLike, y: ColumnLike, *, sample_weight: ColumnLike 
     >>> information_gain(["a", None, "b", None], [0, 0, 1, 1])
     0.5
     """
-    _, labels = read_labels(y)
-    split = branches_of(x, len(labels), sample_weight)
-    before = entropy_of(labels[split.known], split.weights[split.known])
-    after = sum(
-        share * entropy_of(labels[rows], split.weights[rows])
-        for share, rows in zip(split.shares, split.rows, strict=True)
-    )
-    return split.known_share * _fall(before, after)
+    return _entropies(x, y, sample_weight).gain
 
 
 def split_information(x: ColumnLike, *, sample_weight: ColumnLike = None) -> float:
-    """IV(A), the entropy of the branches' sizes. As in C4.5, blanks count as one more branch."""
-    _, values = read_column(x)
-    branch, _ = pd.factorize(values, use_na_sentinel=False)
-    return entropy_of(branch, read_weights(sample_weight, len(branch)))
+    """IV(A) of a column."""
+    x = as_series(x, "x")
+    return _entropies(x, np.zeros(len(x)), sample_weight).split_information
 
 
 def gain_ratio(x: ColumnLike, y: ColumnLike, *, sample_weight: ColumnLike = None) -> float:
@@ -109,11 +152,7 @@ def gain_ratio(x: ColumnLike, y: ColumnLike, *, sample_weight: ColumnLike = None
     >>> gain_ratio([1, 2, 3, 4], [0, 0, 1, 1])
     0.5
     """
-    x = as_series(x, "x")  # it is read twice, which an iterator would not survive
-    gain = information_gain(x, y, sample_weight=sample_weight)
-    if gain == 0:  # as for a constant column, whose IV is 0 too
-        return 0.0
-    return gain / split_information(x, sample_weight=sample_weight)
+    return _entropies(x, y, sample_weight).gain_ratio
 
 
 def variance_reduction(
@@ -128,13 +167,4 @@ def variance_reduction(
     >>> variance_reduction([True, True, False, False], [1, 1, 5, 5])
     4.0
     """
-    targets = read_targets(y)
-    split = branches_of(x, len(targets), sample_weight)
-    if not split.rows:
-        return 0.0
-    before = weighted_variance(targets[split.known], split.weights[split.known], ddof)
-    after = sum(
-        share * weighted_variance(targets[rows], split.weights[rows], ddof)
-        for share, rows in zip(split.shares, split.rows, strict=True)
-    )
-    return split.known_share * _fall(before, after)
+    return split_by(x, read_targets(y), sample_weight, partial(weighted_variance, ddof=ddof)).gain

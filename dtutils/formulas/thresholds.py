@@ -1,11 +1,31 @@
-"""Where to cut between two neighbouring values."""
+"""Where a numeric column can be cut, and what lies to the left of each cut."""
+
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from dtutils.tables.arrays import Floats
+from dtutils.tables.arrays import Floats, Ints
 
 _EXACT_POWERS = np.array([float(10**power) for power in range(23)])  # all that float64 holds
 _DIGITS = 15
+
+
+def sweep(
+    x: Floats, statistics: Callable[[Ints], Floats], step: int
+) -> Iterator[tuple[Floats, Floats, Floats]]:
+    """Walk up a column, and yield the values on either side of each cut and the sums to its left.
+
+    It goes `step` rows at a time, so that a long column of many classes needs little memory.
+    """
+    order = x.argsort()  # blanks go last
+    so_far = 0.0
+    for start in range(0, len(x) - 1, step):
+        rows = order[start : start + step + 1]
+        low, high = x[rows[:-1]], x[rows[1:]]
+        left = so_far + statistics(rows[:-1]).cumsum(axis=0)
+        so_far = left[-1]
+        can_cut = low < high  # never between equal values
+        yield low[can_cut], high[can_cut], left[can_cut]
 
 
 def midpoints(low: Floats, high: Floats) -> Floats:

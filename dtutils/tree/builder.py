@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from dtutils.formulas.criteria import WEIGHT, Summary
 from dtutils.formulas.thresholds import midpoints
 from dtutils.tables import Column
 from dtutils.tables.arrays import Floats, Ints
-from dtutils.tree.criteria import Summary
 from dtutils.tree.problem import Problem
 from dtutils.tree.splitter import Split
 from dtutils.tree.structure import NODE_ARRAYS, Stop, Tree
@@ -21,9 +21,12 @@ class TreeBuilder:
         self.nodes: list[dict[str, Any]] = [{}]
         self.categories: list[int] = []
 
-    def describe(self, node: int, n_rows: int, summary: Summary) -> None:
+    def describe(self, node: int, summary: Summary) -> None:
         self.nodes[node].update(
-            n_rows=n_rows, weight=summary.sums[0], impurity=summary.impurity, value=summary.value
+            n_rows=len(summary.rows),
+            weight=summary.sums[WEIGHT],
+            impurity=summary.impurity,
+            value=summary.value,
         )
 
     def make_leaf(self, node: int, stop: Stop) -> None:
@@ -39,6 +42,7 @@ class TreeBuilder:
         children = range(len(self.nodes), len(self.nodes) + question.n_branches)
         self.nodes[node].update(
             question._asdict(),
+            feature=split.feature,
             gain=split.gain,
             stop=Stop.NOT_A_LEAF,
             first_child=children.start,

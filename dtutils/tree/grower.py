@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from dtutils.formulas.criteria import WEIGHT, Summary
 from dtutils.formulas.rounding import TOLERANCE
 from dtutils.tables import Column
 from dtutils.tables.arrays import Floats
 from dtutils.tree.builder import TreeBuilder
-from dtutils.tree.criteria import Summary
 from dtutils.tree.draws import child_seed
 from dtutils.tree.problem import Problem, Rules
 from dtutils.tree.splitter import Sample, Splitter
@@ -27,17 +27,17 @@ def grow(X: Floats, columns: Sequence[Column], problem: Problem) -> Tree:
             tree.make_empty_leaf(node)  # it predicts as its parent does
             continue
         summary = splitter.summarise(sample)
-        tree.describe(node, len(sample.rows), summary)
+        tree.describe(node, summary)
 
         if stop := reason_to_stop(sample, summary, depth, rules):
             tree.make_leaf(node, stop)
-        elif (split := splitter.best_split(sample, summary, seed)) is None:
+        elif (split := splitter.best_split(summary, seed)) is None:
             tree.make_leaf(node, Stop.NO_QUESTION)
-        elif rules.min_gain is not None and split.gain <= rules.min_gain + summary.noise:
+        elif gains_too_little(split.gain, summary, problem):
             tree.make_leaf(node, Stop.MIN_GAIN)
         else:
             children = tree.make_decision(node, split)
-            samples = splitter.divide(sample, split.question)
+            samples = splitter.divide(sample, split)
             for i in reversed(range(len(children))):  # so that the first child is next
                 waiting.append((children[i], samples[i], depth + 1, child_seed(seed, i)))
     return tree.finish(columns, problem)
@@ -54,3 +54,11 @@ def reason_to_stop(sample: Sample, summary: Summary, depth: int, rules: Rules) -
     if rules.multiway and sample.shares.sum() < 1 - TOLERANCE:
         return Stop.SLIVER  # only fractions of blank rows, which could be divided for ever
     return None
+
+
+def gains_too_little(gain: float, summary: Summary, problem: Problem) -> bool:
+    """The rules that end a node once its best question is known."""
+    min_gain, noise = problem.rules.min_gain, summary.noise
+    if min_gain is not None and gain <= min_gain + noise:
+        return True
+    return (gain + noise) * summary.sums[WEIGHT] < problem.min_weighted_gain

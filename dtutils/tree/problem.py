@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
+from dtutils.formulas.criteria import Criterion
 from dtutils.tables.arrays import Floats, Ints
-from dtutils.tree.criteria import Criterion, OwnImpurity
+from dtutils.tree.own_impurity import OwnImpurity
+from dtutils.tree.structure import Tree
 
 
 @dataclass(frozen=True)
@@ -36,3 +39,15 @@ class Problem:
     def min_weighted_gain(self) -> float:
         """The least that a node's weight times its gain may be."""
         return self.rules.min_impurity_decrease * self.weights.sum()
+
+
+class Grower(Protocol):
+    """A table, made ready for growing any number of trees."""
+
+    def grow(self, problem: Problem) -> Tree: ...
+
+    def grow_and_predict(self, problem: Problem) -> tuple[Tree, Floats]:
+        """The tree, and its one number for each of the table's rows."""
+
+    def predict(self, tree: Tree) -> Floats:
+        """A tree's values for the table's rows: (rows, outputs)."""

@@ -1,13 +1,13 @@
-"""Cut a grown tree back: on validation rows, by cost-complexity, or by a booster's gamma."""
+"""Cut a grown tree back: on validation rows, or by cost-complexity, size or a booster's gamma."""
 
 import heapq
 from collections.abc import Callable
 
 import numpy as np
 
-from dtutils.formulas.rounding import TOLERANCE
+from dtutils.formulas.rounding import TOLERANCE, ascending
 from dtutils.tables.arrays import Floats, Ints
-from dtutils.tree.constants import LEAF
+from dtutils.tree.constants import LEAF, Stop
 from dtutils.tree.routing import STAYS, predict_values, visits
 from dtutils.tree.structure import Tree
 
@@ -127,6 +127,26 @@ def cost_complexity_prune(tree: Tree, ccp_alpha: float) -> Tree:
         return tree
     cuts, alphas, _ = weakest_links(tree)
     return tree.cut(cuts[: np.count_nonzero(alphas[1:] <= ccp_alpha * (1 + TOLERANCE))])
+
+
+def best_first(tree: Tree, max_leaf_nodes: int | None) -> Tree:
+    """Keep the splits that a tree would make if it always split its most rewarding leaf next.
+
+    A node's question does not depend on when it is asked, so the order can be replayed.
+    """
+    if max_leaf_nodes is None or tree.n_leaves <= max_leaf_nodes:
+        return tree
+    rewards = tree.weight * tree.gain
+    turn = np.argsort(ascending(-rewards, rewards.max()))  # of tied leaves, the lowest-numbered
+    keeps_split, n_leaves, leaves = np.zeros(tree.n_nodes, dtype=bool), 1, [(turn[0], 0)]
+    while leaves:
+        _, node = heapq.heappop(leaves)
+        children = tree.children(node)
+        if children and n_leaves - 1 + len(children) <= max_leaf_nodes:
+            keeps_split[node], n_leaves = True, n_leaves - 1 + len(children)
+            for child in children:
+                heapq.heappush(leaves, (turn[child], child))
+    return tree.cut(~keeps_split, Stop.MAX_LEAF_NODES)
 
 
 def gamma_prune(tree: Tree, gamma: float) -> Tree:

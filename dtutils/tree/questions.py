@@ -1,33 +1,30 @@
-"""Every question that can be asked of a node's rows, with the sums that each would give."""
+"""Every question that can be asked of one column, with the sums that its branches would get."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from dtutils.formulas.rounding import TOLERANCE
-from dtutils.tables.arrays import Floats, Ints, Mask
-from dtutils.tree.constants import MOST_IN_A_GROUP
-from dtutils.tree.criteria import Summary
+from dtutils.formulas.criteria import ROWS, WEIGHT, Summary
+from dtutils.formulas.rounding import ascending, outweighs
+from dtutils.formulas.thresholds import sweep
+from dtutils.tables.arrays import Floats, Ints
+from dtutils.tree.constants import EVERY_BRANCH, MOST_IN_A_GROUP
 from dtutils.tree.problem import Rules
 from dtutils.tree.routing import choose_branches
-from dtutils.tree.structure import EVERY_BRANCH
 
 # A column with more categories than this gets no empty branches, which change no prediction:
 # an identifier would otherwise add a branch for every row of the table at every node.
 MOST_EMPTY_BRANCHES = 256
 
-_NO_CATEGORIES = np.array([], dtype=np.int32)
-
 
 class Question(NamedTuple):
     """A threshold between `low` and `high`, or a list of categories (see `Tree`)."""
 
-    feature: int
     low: float = np.nan  # infinite for "is it missing?"
     high: float = np.nan
-    categories: Ints = _NO_CATEGORIES
+    categories: Ints = np.array([], dtype=np.int32)
     blank_branch: int = 1
     saw_blanks: bool = False
 
@@ -41,166 +38,107 @@ class Question(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    """Questions on some features, laid out as (feature, candidate) in the order that wins ties."""
+    """Some questions, in the order that wins ties. Only the winner's `Question` is ever made."""
 
-    features: Ints
-    whole: Floats  # sums of the rows being divided: (statistics, features or 1, 1)
-    branches: Floats  # (statistics, branches, features, candidates)
-    allowed: Mask  # (features, candidates)
-    question: Callable[[int, int], Question]
+    whole: Floats  # the sums of the rows that they divide
+    branches: Floats  # (questions, branches, sums)
+    question: Callable[[int], Question]
 
 
-def outweighs(first: float, second: float) -> bool:
-    return first > second * (1 + TOLERANCE)
+def thresholds(x: Floats, node: Summary, rules: Rules) -> Iterator[Candidates]:
+    """Is x at most t? There is one t between each two neighbouring values."""
+    blank = node.sums_of(np.flatnonzero(np.isnan(x)))
+    saw_blanks, known = bool(blank[ROWS]), node.sums - blank
+
+    def question(low: Floats, high: Floats, cut: int, blank_branch: int) -> Question:
+        if not saw_blanks and not rules.multiway:  # any later blanks will go to the heavier side
+            left, right = np.bincount(x > low[cut], node.weights)
+            blank_branch = 0 if outweighs(left, right) else 1
+        return Question(low[cut], high[cut], blank_branch=blank_branch, saw_blanks=saw_blanks)
+
+    for low, high, left in sweep(x, node.statistics, node.rows_at_once):
+        ask = partial(question, low, high)
+        if rules.multiway:  # blanks have no say in the gain, and then go down both branches
+            yield _two_way(known, left, partial(ask, blank_branch=EVERY_BRANCH))
+        else:
+            yield _with_blanks_on_either_side(node, left, blank, ask)
+    if saw_blanks and not rules.multiway:
+        yield _two_way(node.sums, known[None], lambda _: Question(np.inf, np.inf, saw_blanks=True))
 
 
-def sweep(x: Floats, stats: Floats) -> tuple[Floats, Floats, Mask]:
-    """Sort each feature of `x`, (features, rows), and add up the statistics left of each cut."""
-    order = x.argsort(axis=1)  # blanks sort last
-    x = np.sort(x, axis=1)
-    left = stats.take(order[:, :-1], axis=1).cumsum(axis=2)
-    allowed = x[:, :-1] < x[:, 1:]
-    return x, left, allowed
+def every_category(x: Floats, node: Summary, n_categories: int) -> Iterator[Candidates]:
+    """ID3's one question of a column of categories: which of them is it?"""
+    codes, sums, blank = _sums_by_category(x, node)
+    if len(codes) > 1:
+        listed = codes if n_categories > MOST_EMPTY_BRANCHES else np.arange(n_categories)
+        question = Question(categories=listed, blank_branch=EVERY_BRANCH, saw_blanks=blank.any())
+        yield Candidates(node.sums - blank, sums[None], lambda _: question)
 
 
-def threshold_candidates(features: Ints, values: Floats, node: Summary, rules: Rules) -> Candidates:
-    """A cut after each row of each sorted numeric column."""
-    x, left, allowed = sweep(values, node.stats)
-    n_left = np.arange(1, x.shape[1])
-    n_right = n_left[::-1]
-    whole = node.sums[:, None, None]
-    has_blanks = np.isnan(x[:, -1])
-    n_ways = 1
+def subsets(x: Floats, node: Summary, rules: Rules) -> Iterator[Candidates]:
+    """CART's questions of a column of categories: is it one of these?"""
+    codes, sums, blank = _sums_by_category(x, node)
+    saw_blanks = bool(blank[ROWS])
 
-    if np.count_nonzero(has_blanks):
-        blank = np.isnan(x)
-        blank_sums = (node.stats[:, None] * np.isnan(values)).sum(axis=2, keepdims=True)
-        n_blank = blank.sum(axis=1, keepdims=True)
-        if rules.multiway:  # blanks have no say in the gain, then join both branches
-            whole, n_left = whole - blank_sums, n_left + n_blank
-        else:  # each cut twice: with the blanks to the right, then to the left
-            n_ways = 2
-            is_missing = ~blank[:, :-1] & blank[:, 1:]
-            allowed = _alternate(allowed | is_missing, allowed & has_blanks[:, None])
-            left, n_left = _alternate(left, left + blank_sums), _alternate(n_left, n_left + n_blank)
-            n_right = x.shape[1] - n_left
+    def question(subset: Callable[[int], Ints], i: int, blank_branch: int) -> Question:
+        # The categories that are listed are the side without blanks, or else the lighter side.
+        listed = np.isin(codes, subset(i))
+        if saw_blanks:
+            listed ^= blank_branch == 0
+        else:
+            listed = listed == listed[0]
+            other, own = np.bincount(np.isin(x, codes[listed]), node.weights)
+            listed ^= outweighs(own, other)
+        low = np.inf if listed.all() else np.nan
+        return Question(low, low, codes[listed], blank_branch=1, saw_blanks=saw_blanks)
 
-    def question(i: int, candidate: int) -> Question:
-        cut, blanks_left = divmod(candidate, n_ways)
-        low, high = x[i, cut], x[i, cut + 1]
-        if math.isnan(high):
-            low = high = np.inf
-        blank_branch = EVERY_BRANCH if rules.multiway else 1 - blanks_left
-        return Question(features[i], low, high, _NO_CATEGORIES, blank_branch, has_blanks[i])
+    def candidates(left: Floats, subset: Callable[[int], Ints]) -> Candidates:
+        return _with_blanks_on_either_side(node, left, blank, partial(question, subset))
 
-    if rules.min_samples_leaf > 1:
-        allowed &= np.minimum(n_left, n_right) >= rules.min_samples_leaf
-    return _two_way(features, whole, left, allowed, question)
+    def beginnings(order: Ints) -> Candidates:
+        return candidates(sums[order].cumsum(axis=0), lambda i: codes[order[: i + 1]])
 
-
-def _alternate(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Interleave along the last axis."""
-    pairs = np.stack(np.broadcast_arrays(first, second), axis=-1)
-    return pairs.reshape(*pairs.shape[:-2], -1)
-
-
-def _two_way(
-    features: Ints,
-    whole: Floats,
-    left: Floats,
-    allowed: Mask,
-    question: Callable[[int, int], Question],
-) -> Candidates:
-    branches = np.empty((len(left), 2, *left.shape[1:]))
-    branches[:, 0], branches[:, 1] = left, whole - left
-    # A weight can vanish in the subtraction if it is 1e16 times smaller than the rest.
-    return Candidates(features, whole, branches, allowed & (branches[0, 1] > 0), question)
-
-
-class CategorySums(NamedTuple):
-    """The node's rows added up by category. Blanks come last, even if there are none."""
-
-    codes: Ints
-    sums: Floats  # (statistics, categories + 1)
-    n_rows: Ints
-    group: Ints  # each row's position in the above
-
-    @classmethod
-    def of(cls, x: Floats, node: Summary) -> "CategorySums":
-        codes = np.unique(x[~np.isnan(x)])
-        group = np.searchsorted(codes, x)
-        sums = np.array([np.bincount(group, stat, len(codes) + 1) for stat in node.stats], float)
-        n_rows = np.bincount(group, minlength=len(codes) + 1)
-        return cls(codes.astype(np.int32), sums, n_rows, group)
-
-
-def multiway_candidate(
-    feature: int, n_categories: int, x: Floats, node: Summary, rules: Rules
-) -> Candidates:
-    """ID3's one question of a category column: which category?"""
-    codes, sums, n_rows, _ = CategorySums.of(x, node)
-    allowed = len(codes) > 1 and n_rows[:-1].min() + n_rows[-1] >= rules.min_samples_leaf
-    if n_categories <= MOST_EMPTY_BRANCHES:
-        codes = np.arange(n_categories, dtype=np.int32)
-    question = Question(
-        feature, categories=codes, blank_branch=EVERY_BRANCH, saw_blanks=n_rows[-1] > 0
-    )
-    known = sums[:, :-1, None, None]
-    return Candidates(
-        np.array([feature]), known.sum(axis=1), known, np.array([[allowed]]), lambda *_: question
-    )
-
-
-def subset_candidates(
-    feature: int, x: Floats, weights: Floats, node: Summary, rules: Rules
-) -> Candidates:
-    """CART's questions of a category column: is it one of these?"""
-    codes, sums, n_rows, group = CategorySums.of(x, node)
-    totals = np.vstack([n_rows, sums])  # so that rows are counted along with the statistics
-    subsets: list[Ints] = []
-    lefts = []
     if rules.min_category_rows is not None:
-        subsets += list(np.arange(len(codes))[:, None])
-        lefts.append(totals[:, :-1])
-    for order in _orders(sums[:, :-1], n_rows[:-1], node, rules):
-        subsets += [order[:size] for size in range(1, len(order) + 1)]
-        lefts.append(totals[:, order].cumsum(axis=1))
-    subsets.append(np.arange(len(codes)))  # all that are known: "is it missing?"
-    lefts.append(totals[:, :-1].sum(axis=1, keepdims=True))
-
-    left, saw_blanks = np.hstack(lefts), bool(n_rows[-1])
+        yield candidates(sums, lambda i: codes[i : i + 1])  # each category alone
+    yield from map(beginnings, _promising_orders(sums, node, rules))
     if saw_blanks:
-        left = _alternate(left, left + totals[:, -1:])
-
-    def question(_: int, candidate: int) -> Question:
-        subset, blanks_left = divmod(candidate, 2 if saw_blanks else 1)
-        goes_left = np.zeros(len(codes) + 1, dtype=bool)
-        goes_left[subsets[subset]], goes_left[-1] = True, blanks_left
-        # List the side without the blanks; if there are none, the smaller side.
-        listed = goes_left != goes_left[-1] if saw_blanks else goes_left == goes_left[0]
-        if not saw_blanks and outweighs(weights @ listed[group], weights @ ~listed[group]):
-            listed = ~listed
-        low = np.inf if listed[:-1].all() else np.nan
-        return Question(feature, low, low, codes[listed[:-1]], 1, saw_blanks)
-
-    allowed = np.minimum(left[:1], len(x) - left[:1]) >= rules.min_samples_leaf
-    whole = node.sums[:, None, None]
-    return _two_way(np.array([feature]), whole, left[1:, None], allowed, question)
+        yield candidates(sums.sum(axis=0)[None], lambda _: codes)  # is it missing?
 
 
-def _orders(sums: Floats, n_rows: Ints, node: Summary, rules: Rules) -> list[Ints]:
+def _promising_orders(sums: Floats, node: Summary, rules: Rules) -> list[Ints]:
     """Orders of the categories, such that each beginning of one is a subset worth trying.
 
     For two classes or a number, the best of all subsets is a cut in the order of the means
     (Fisher 1958; Breiman et al. 1984). Ensembles leave rare categories out of that order,
     since a rare category's mean is mostly noise.
     """
-    common = np.flatnonzero(n_rows >= (rules.min_category_rows or 1))
+    common = np.flatnonzero(sums[:, ROWS] >= (rules.min_category_rows or 1))
     if len(common) == 0:
         return []
-    means = sums[node.lead, common] / sums[0, common]
-    step = TOLERANCE * (np.abs(means).max() + np.sqrt(max(node.impurity, 0)))
-    order = common[np.argsort(np.rint(means / (step or 1)), kind="stable")]  # ties keep their order
+    means = sums[common, node.lead] / sums[common, WEIGHT]
+    order = common[ascending(means, scale=np.abs(means).max() + np.sqrt(max(node.impurity, 0)))]
     if rules.min_category_rows is None:
         return [order]
     return [order[:MOST_IN_A_GROUP], order[::-1][:MOST_IN_A_GROUP]]
+
+
+def _sums_by_category(x: Floats, node: Summary) -> tuple[Ints, Floats, Floats]:
+    """The categories in the node, the sums of each, and the sums of the blanks."""
+    codes = np.unique(x[~np.isnan(x)])
+    sums = node.sums_by_group(np.arange(len(x)), np.searchsorted(codes, x), len(codes) + 1)
+    return codes.astype(np.int32), sums[:-1], sums[-1]
+
+
+def _two_way(whole: Floats, left: Floats, question: Callable[[int], Question]) -> Candidates:
+    return Candidates(whole, np.stack([left, whole - left], axis=1), question)
+
+
+def _with_blanks_on_either_side(
+    node: Summary, left: Floats, blank: Floats, question: Callable[[int, int], Question]
+) -> Candidates:
+    """Each question twice, if there are blanks: with them in the second branch, then the first."""
+    if not blank[ROWS]:
+        return _two_way(node.sums, left, lambda i: question(i, 1))
+    left = left.repeat(2, axis=0)
+    left[1::2] += blank
+    return _two_way(node.sums, left, lambda i: question(i // 2, 1 - i % 2))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dtutils.formulas.splits import group_by_branch
 from dtutils.tables.arrays import Floats, Ints
 from dtutils.tree.structure import EVERY_BRANCH, LEAF, Tree
 
@@ -28,14 +29,6 @@ def branches_at(tree: Tree, node: int, x: Floats) -> Ints:
     return choose_branches(
         x, tree.threshold[node], tree.node_categories(node), tree.blank_branch[node]
     )
-
-
-def group_by_branch(branches: Ints, n_branches: int) -> list[Ints]:
-    """For each branch, the positions that take it."""
-    if n_branches == 2:
-        return [(branches == 0).nonzero()[0], (branches == 1).nonzero()[0]]
-    order = np.argsort(branches, kind="stable")
-    return list(np.split(order, np.searchsorted(branches[order], np.arange(n_branches)))[1:])
 
 
 def visits(tree: Tree, X: Floats) -> Iterator[tuple[int, Ints, Floats, Ints]]:

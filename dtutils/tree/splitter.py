@@ -1,28 +1,21 @@
 """Choose a node's best question, and divide its rows by it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from dtutils.formulas.rounding import TOLERANCE
+from dtutils.formulas.criteria import ROWS, Summary
+from dtutils.formulas.rounding import TOLERANCE, ties_with
+from dtutils.formulas.splits import Branches, group_by_branch
 from dtutils.tables import Column
 from dtutils.tables.arrays import Floats, Ints
-from dtutils.tree.criteria import OwnImpurity, SquaredError, Summary
+from dtutils.tree import questions
+from dtutils.tree.constants import EVERY_BRANCH
 from dtutils.tree.draws import draw_feature
+from dtutils.tree.own_impurity import OwnImpurity
 from dtutils.tree.problem import Problem
-from dtutils.tree.questions import (
-    Candidates,
-    Question,
-    multiway_candidate,
-    outweighs,
-    subset_candidates,
-    threshold_candidates,
-)
-from dtutils.tree.routing import group_by_branch
-from dtutils.tree.structure import EVERY_BRANCH
-
-_BLOCK_SIZE = 200_000  # sums held at once while numeric columns are scored side by side
+from dtutils.tree.questions import Candidates, Question
 
 
 class Sample(NamedTuple):
@@ -32,18 +25,26 @@ class Sample(NamedTuple):
     shares: Floats
 
 
+class Scored(NamedTuple):
+    """Some questions about one feature. Those that the rules forbid score −∞."""
+
+    feature: int
+    question: Callable[[int], Question]
+    gains: Floats
+    scores: Floats  # the gains, or the gain ratios
+
+
 class Split(NamedTuple):
+    feature: int
     question: Question
     gain: float
-    score: float  # the gain, or the gain ratio
 
 
 class Splitter:
     """The questions that one problem can ask of one table."""
 
     def __init__(self, X: Floats, columns: Sequence[Column], problem: Problem) -> None:
-        self.X, self.columns, self.problem = X, columns, problem
-        self.is_numeric = np.array([column.categories is None for column in columns])
+        self.X, self.columns, self.problem, self.rules = X, columns, problem, problem.rules
 
     def all_rows(self) -> Sample:
         rows = np.flatnonzero(self.problem.weights)
@@ -53,126 +54,72 @@ class Splitter:
         return self.problem.weights[sample.rows] * sample.shares
 
     def summarise(self, sample: Sample) -> Summary:
-        weights = self.weights(sample)
-        summary = self.problem.criterion.summarise(sample.rows, weights)
+        node = self.problem.criterion.summarise(sample.rows, self.weights(sample))
         if self.problem.own_impurity is None:
-            return summary
-        impurity = self.problem.own_impurity(sample.rows, weights)
-        return summary._replace(impurity=impurity, noise=TOLERANCE * abs(impurity))
+            return node
+        impurity = self.problem.own_impurity(node.rows, node.weights)
+        return node._replace(impurity=impurity, noise=TOLERANCE * abs(impurity))
 
-    def best_split(self, sample: Sample, node: Summary, seed: int) -> Split | None:
+    def best_split(self, node: Summary, seed: int) -> Split | None:
         """The best split on the features drawn for this node, drawing on if they have none."""
-        features, n_wanted = self.problem.features, self.problem.rules.max_features
+        features, n_wanted = self.problem.features, self.rules.max_features
         if n_wanted is None or n_wanted >= len(features):
-            return self.best_among(features, sample, node)
+            return self.best_among(features, node)
         features, n_tried = features.copy(), 0
         for n_drawn in range(1, len(features) + 1):
             draw_feature(features, n_drawn - 1, seed)
             if n_drawn >= n_wanted:
-                if split := self.best_among(np.sort(features[n_tried:n_drawn]), sample, node):
+                if split := self.best_among(np.sort(features[n_tried:n_drawn]), node):
                     return split
                 n_tried = n_drawn
         return None
 
-    def best_among(self, features: Ints, sample: Sample, node: Summary) -> Split | None:
-        """The highest score wins; among ties the earliest column, then its first candidate."""
-        if len(sample.rows) == 2 and (split := self._part_two_rows(features[0], sample, node)):
-            return split
-        scored, best = [], -np.inf
-        for candidates in self.candidates(features, sample, node):
-            gains, scores = self.score(candidates, sample, node)
-            scored.append((candidates.features, candidates.question, gains, scores))
-            best = max(best, scores.item(scores.argmax()))  # quicker than scores.max()
+    def best_among(self, features: Ints, node: Summary) -> Split | None:
+        """Score every question of every feature. The highest wins; of tied ones, the first."""
+        scored = [some for feature in features for some in self.score(feature, node)]
+        best = max((some.scores.max() for some in scored), default=-np.inf)
         if best == -np.inf:
             return None
-
-        good_enough = best - node.noise - TOLERANCE * abs(best)
-        winners = []
-        for columns, question, gains, scores in scored:
-            at = divmod(int((scores >= good_enough).argmax()), scores.shape[1])
-            if scores[at] >= good_enough:
-                winners.append((columns[at[0]], question, at, gains[at], scores[at]))
-        _, question, at, gain, score = min(winners, key=lambda winner: winner[0])
-        if abs(gain) <= node.noise:
-            gain = score = 0.0
-        return Split(self._with_blank_branch(question(*at), sample), float(gain), float(score))
-
-    def _part_two_rows(self, feature: int, sample: Sample, node: Summary) -> Split | None:
-        """A short cut for a third of a full regression tree's questions. It changes no result.
-
-        Any threshold between two rows removes all their error, so the first column wins the tie.
-        """
-        problem = self.problem
-        if not isinstance(problem.criterion, SquaredError) or problem.own_impurity is not None:
-            return None
-        low, high = sorted(self.X[sample.rows, feature].tolist())
-        is_allowed = self.is_numeric[feature] and low < high and problem.rules.min_samples_leaf == 1
-        if not is_allowed or node.stats[0, 0] != node.stats[0, 1]:  # one weight may be negligible
-            return None
-        blank_branch = EVERY_BRANCH if problem.rules.multiway else 1
-        question = Question(feature, low, high, blank_branch=blank_branch)
-        return Split(question, node.impurity, node.impurity)
-
-    def candidates(self, features: Ints, sample: Sample, node: Summary) -> Iterator[Candidates]:
-        if len(sample.rows) < 2:
-            return
-        rules, X = self.problem.rules, self.X[sample.rows].T
-        is_numeric = self.is_numeric[features]
-        numeric, width = features[is_numeric], max(1, _BLOCK_SIZE // node.stats.size)
-        for start in range(0, len(numeric), width):
-            block = numeric[start : start + width]
-            yield threshold_candidates(block, X[block], node, rules)
-        for feature in features[~is_numeric]:
-            if rules.multiway:
-                n_categories = len(self.columns[feature].categories or ())
-                yield multiway_candidate(feature, n_categories, X[feature], node, rules)
-            else:
-                yield subset_candidates(feature, X[feature], self.weights(sample), node, rules)
-
-    def score(self, candidates: Candidates, sample: Sample, node: Summary) -> tuple[Floats, Floats]:
-        """Each candidate's gain, and the score it is ranked by: −∞ if it is not allowed."""
-        criterion, own_impurity = self.problem.criterion, self.problem.own_impurity
-        if own_impurity is None:
-            with np.errstate(divide="ignore", invalid="ignore"):  # in those not allowed
-                gains = criterion.gains(node, candidates.whole, candidates.branches)
-                scores = criterion.scores(node, gains, candidates.branches)
-        else:
-            gains = scores = np.zeros(candidates.allowed.shape)
-            for i, j in np.argwhere(candidates.allowed):
-                gains[i, j] = self._own_gain(own_impurity, candidates.question(i, j), sample)
-        return gains, np.where(candidates.allowed, scores, -np.inf)
-
-    def _own_gain(self, impurity: OwnImpurity, question: Question, sample: Sample) -> float:
-        weights, branches = self.weights(sample), self._branches(question, sample)
-        known = np.flatnonzero(branches != EVERY_BRANCH)
-        groups = [known, *group_by_branch(branches, question.n_branches)]
-        before, *after = (
-            weights[group].sum() * impurity(sample.rows[group], weights[group])
-            for group in groups
-            if len(group)
+        return next(
+            Split(some.feature, some.question(i), some.gains[i])
+            for some in scored
+            for i in np.flatnonzero(ties_with(best, some.scores, node.noise))
         )
-        return float((before - sum(after)) / weights.sum())
 
-    def _branches(self, question: Question, sample: Sample) -> Ints:
-        return question.branches(self.X[:, question.feature][sample.rows])
+    def score(self, feature: int, node: Summary) -> Iterator[Scored]:
+        x = self.X[node.rows, feature]
+        for whole, branches, question in self.candidates(feature, x, node):
+            n_shared = len(x) - whole[ROWS]  # blanks that will go down every branch
+            smallest = branches[..., ROWS].min(axis=1) + n_shared
+            allowed = smallest >= self.rules.min_samples_leaf
+            if not allowed.any():
+                continue
+            if (impurity := self.problem.own_impurity) is None:
+                gains, scores = self.problem.criterion.score(node, whole, branches)
+            else:
+                gains = scores = np.zeros(len(allowed))
+                for i in np.flatnonzero(allowed):
+                    gains[i] = _own_gain(impurity, question(i).branches(x), node)
+            yield Scored(feature, question, gains, np.where(allowed, scores, -np.inf))
 
-    def _with_blank_branch(self, question: Question, sample: Sample) -> Question:
-        """Where a threshold met no blanks, later ones will go to its larger side."""
-        if question.saw_blanks or self.problem.rules.multiway or len(question.categories):
-            return question
-        goes_right = self.X[:, question.feature][sample.rows] > question.low
-        left, right = np.bincount(goes_right, self.weights(sample))
-        return question._replace(blank_branch=0) if outweighs(left, right) else question
+    def candidates(self, feature: int, x: Floats, node: Summary) -> Iterator[Candidates]:
+        categories = self.columns[feature].categories
+        if categories is None:
+            return questions.thresholds(x, node, self.rules)
+        if self.rules.multiway:
+            return questions.every_category(x, node, len(categories))
+        return questions.subsets(x, node, self.rules)
 
-    def divide(self, sample: Sample, question: Question) -> list[Sample]:
+    def divide(self, sample: Sample, split: Split) -> list[Sample]:
         """The rows of each branch. Multiway blanks go down all, in the known rows' proportions."""
         rows, shares = sample
-        branches = self._branches(question, sample)
-        groups = group_by_branch(branches, question.n_branches)
-        if not (question.saw_blanks and question.blank_branch == EVERY_BRANCH):
+        branches = split.question.branches(self.X[rows, split.feature])
+        groups = group_by_branch(branches, split.question.n_branches)
+        blank = np.flatnonzero(branches == EVERY_BRANCH)
+        if len(blank) == 0:
             return [Sample(rows[group], shares[group]) for group in groups]
 
-        weights, blank = self.weights(sample), np.flatnonzero(branches == EVERY_BRANCH)
+        weights = self.weights(sample)
         sizes = np.array([weights[group].sum() for group in groups])
         return [
             Sample(np.r_[rows[group], rows[blank]], np.r_[shares[group], shares[blank] * fraction])
@@ -180,3 +127,8 @@ class Splitter:
             else Sample(rows[group], shares[group])
             for group, fraction in zip(groups, sizes / sizes.sum(), strict=True)
         ]
+
+
+def _own_gain(impurity: OwnImpurity, branches: Ints, node: Summary) -> float:
+    gain = Branches.measure(branches, node.rows, node.weights, impurity).gain
+    return gain if abs(gain) > node.noise else 0.0

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.formulas.rounding import TOLERANCE
+from dtutils.formulas.rounding import likeliest
 from dtutils.formulas.thresholds import shorten
 from dtutils.tables import Column, plain
 from dtutils.tables.arrays import Array, Floats, Ints, Mask
@@ -27,6 +27,7 @@ STOP_REASONS = {
     Stop.SLIVER: "shares add up to less than one row",
     Stop.PRUNED: "pruned",
     Stop.UNKNOWN: "not recorded",
+    Stop.MAX_LEAF_NODES: "at max_leaf_nodes",
 }
 
 # Each array that has an entry for every node: its type, and what a leaf holds
@@ -88,6 +89,8 @@ class Tree:
     classes: Array | None = None
     tie_class: int = 0  # position in `classes`
     strict: bool = False  # read from XGBoost, which prints the same question as "x < t"
+    # (nodes, classes): how many rows each class has, where row weights hide that from `value`
+    class_rows: Ints | None = None
 
     @property
     def root(self) -> Node:
@@ -104,6 +107,13 @@ class Tree:
     @property
     def depth(self) -> int:
         return len(self.levels()) - 1
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether `value` comes from rows that count for more or less than one each."""
+        if self.criterion == BOOSTING:  # its `weight` is a sum of Hessians
+            return False
+        return self.class_rows is not None or bool((self.weight != self.n_rows).any())
 
     def children(self, node: int) -> range:
         return range(self.first_child[node], self.first_child[node] + self.n_children[node])
@@ -142,6 +152,8 @@ class Tree:
         arrays = {name: array[kept] for name, array in arrays.items()}
         asks = arrays["feature"] != LEAF
         arrays["first_child"][asks] = np.searchsorted(kept, arrays["first_child"][asks])
+        if self.class_rows is not None:
+            arrays["class_rows"] = self.class_rows[kept]
         return replace(self, **arrays)
 
     def total_gains(self) -> Floats:
@@ -152,12 +164,6 @@ class Tree:
 
     def __repr__(self) -> str:
         return f"Tree(depth={self.depth}, leaves={self.n_leaves}, criterion={self.criterion!r})"
-
-
-def likeliest(shares: Floats, tie_class: int = 0) -> Ints:
-    """The position of the largest share; of tied ones `tie_class`, or else the first."""
-    tied = shares >= shares.max(axis=-1, keepdims=True) - TOLERANCE
-    return np.where(tied[..., tie_class], tie_class, tied.argmax(axis=-1))
 
 
 def _ranges(starts: Ints, lengths: Ints) -> Ints:

@@ -22,7 +22,7 @@ def test_a_package_that_cannot_be_written_to_compiles_once_for_each_edit(tmp_pat
     shutil.copytree(
         Path(dtutils.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__")
     )
-    (package / "compiled" / "__pycache__").touch()  # unlike permissions, this stops root too
+    (package / "compiled" / "kernels" / "__pycache__").touch()  # unlike permissions, this stops root too
     environment = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
     environment |= {"HOME": str(home), "XDG_CACHE_HOME": str(home)}
 
@@ -35,7 +35,7 @@ def test_a_package_that_cannot_be_written_to_compiles_once_for_each_edit(tmp_pat
     (first,) = notices()
     assert "compiling" in first
     assert notices() == []
-    with (package / "compiled" / "scoring.py").open("a") as callee:
+    with (package / "compiled" / "kernels" / "scoring.py").open("a") as callee:
         callee.write("# edited\n")
     assert notices() == [first]
 

@@ -7,7 +7,7 @@ import pytest
 from dtutils.compiled.inputs import WORTH_GRADES, grades
 from dtutils.compiled.kernels import shortlist
 from dtutils.compiled.kernels.bundles import GRADE_SHIFT
-from dtutils.tree.criteria import Gini, SquaredError
+from dtutils.formulas.criteria import Gini, SquaredError
 from dtutils.tree.problem import Problem, Rules
 
 

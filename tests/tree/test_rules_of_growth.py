@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import dtutils as dt
-from tests.samples import assert_same_trees, messy_table, some_weights
+from tests.samples import assert_same_trees, messy_table
 from tests.tree import naive
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
@@ -219,16 +219,3 @@ def test_a_students_impurity_sees_the_labels_and_decides():
 def test_what_cannot_be_grown_says_why(options, message):
     with pytest.raises(ValueError, match=message):
         dt.DecisionTreeClassifier(**options).fit(*XOR)
-
-
-@pytest.mark.parametrize("branching", ["binary", "multiway"])
-@pytest.mark.parametrize("seed", range(13))
-def test_the_short_cut_for_two_rows_changes_no_tree(seed, branching, monkeypatch):
-    X, y = messy_table(seed, n_classes=0)
-    X = X[np.roll(X.columns, seed // 2)]  # each kind of column comes first in turn
-    options = {"min_samples_leaf": 1 + seed // 12, "branching": branching, "engine": "readable"}
-    weights = some_weights(seed, len(y))
-    with_it = dt.DecisionTreeRegressor(**options).fit(X, y, weights)
-    assert (with_it.tree_.n_rows == 2).any()
-    monkeypatch.setattr("dtutils.tree.splitter.Splitter._part_two_rows", lambda *_: None)
-    assert_same_trees(with_it, dt.DecisionTreeRegressor(**options).fit(X, y, weights))

@@ -11,7 +11,6 @@ from dtutils.estimators.boosters import (
     GradientBoostingRegressor,
 )
 from dtutils.estimators.forests import RandomForest, RandomForestClassifier, RandomForestRegressor
-from dtutils.estimators.parameters import check_parameters
 from dtutils.estimators.trees import DecisionTreeClassifier, DecisionTreeRegressor
 from dtutils.files.saving.fields import Fields, write_floats
 from dtutils.files.saving.trees import is_multiway, read_tree, write_tree
@@ -122,10 +121,10 @@ def _read_estimator(fields: Fields) -> Model:
         written.require(key[:60], key in known, f"is unknown to this release's {name}")
         parameters[key] = read_parameter(value, written.name(key))
     try:
-        check_parameters(parameters, model._criteria)
+        model.set_params(**parameters)._check_parameters()
     except OverflowError:
         raise ValueError("parameters holds too large a number") from None
-    return model.set_params(**parameters)
+    return model
 
 
 def _read_schema(fields: Fields) -> Schema:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dtutils.ensemble.ordering import for_each, sort_column
 from dtutils.formulas.rounding import TOLERANCE
 from dtutils.tables import Column
 from dtutils.tables.arrays import Floats, Ints
 from dtutils.tree.builder import place_thresholds
-from dtutils.tree.ordering import for_each, sort_column
 from dtutils.tree.structure import Tree
 
 

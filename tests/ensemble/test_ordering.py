@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from dtutils.tree.ordering import sort_column
+from dtutils.ensemble.ordering import sort_column
 
 AWKWARD = [0.0, -0.0, 5e-324, -5e-324, 1e150, -1e150, np.nan, -np.nan]
 
 
 @pytest.mark.parametrize("seed", range(100))
 def test_the_order_is_numpys(seed, monkeypatch):
-    monkeypatch.setattr("dtutils.tree.ordering._ROWS_AT_ONCE", [1, 64, 1_000][seed % 3])
+    monkeypatch.setattr("dtutils.ensemble.ordering._ROWS_AT_ONCE", [1, 64, 1_000][seed % 3])
     rng = np.random.default_rng(seed)
     neighbours = 1 + np.spacing(1) * rng.integers(300, size=40)  # apart only in their last bits
     pools = [rng.normal(size=500), np.r_[neighbours, -neighbours], AWKWARD, [np.nan], [3.0]]
