@@ -137,8 +137,9 @@ class CodeExercise(Exercise):
         borrowing = self._borrowing(answer)
         fault = self._first_fault(answer, borrowing)
         if fault is None:
-            right = f"Your function is right on all {len(self._cases)} inputs."
-            return self._borrowed(borrowing) or self._passed(right)
+            if (refusal := self._borrowed(borrowing)) is not None:
+                return refusal
+            return self._passed(f"Your function is right on all {len(self._cases)} inputs.")
         if is_empty(answer) or isinstance(fault.outcome.error, NotImplementedError):
             advice = f"Replace each `...` in `{name}` with your code and run the cell."
             return Result("not attempted", advice)

@@ -80,17 +80,17 @@ class Borrowing:
         self.allowed_modules = [item for item in allowed if isinstance(item, str)]
         self.allowed_codes = {code for item in allowed for code in _codes(item)}
         self.found: dict[Any, tuple[str, str]] = {}  # by what is forbidden: its name, the line
-        self._harmless: set[CodeType] = set()
+        self._harmless: dict[int, CodeType] = {}  # by id, since code is slow to hash
 
     def on_library(self, frame: FrameType) -> None:
         code = frame.f_code
-        if code in self._harmless:
+        if id(code) in self._harmless:
             return
         module = _module(frame)
         item = self.codes.get(code) or _holder(module, self.modules)
         allowed = code in self.allowed_codes or _holder(module, self.allowed_modules)
         if item is None or allowed or _holder(module, [_CHECKING]):
-            self._harmless.add(code)
+            self._harmless[id(code)] = code
         elif item not in self.found and (line := self._calling_line(frame, item)) is not None:
             name = item.partition(".")[0] if isinstance(item, str) else item.__name__
             self.found[item] = name, line

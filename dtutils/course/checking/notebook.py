@@ -23,7 +23,7 @@ def variable_of(value: object) -> str | None:
         frame = frame.f_back
     if frame is None:
         return None
-    for name, held in frame.f_globals.items():
+    for name, held in [*frame.f_locals.items(), *frame.f_globals.items()]:
         if held is value and not name.startswith("_"):
             return name
     line = linecache.getline(frame.f_code.co_filename, frame.f_lineno)

@@ -42,6 +42,7 @@ def register(*exercises: Exercise | list[Exercise]) -> None:
             raise TypeError(
                 f"register takes exercises made with dt.course.authoring, not {type(ex).__name__}."
             )
+    for ex in listed:
         if not isinstance(ex.id, str) or not ID.fullmatch(ex.id):
             raise ValueError(
                 f"The id {ex.id!r} must be a group and a name, of letters, digits and underscores, "
