@@ -11,11 +11,13 @@ from sklearn.base import clone, is_classifier
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import validation_curve
 
+from dtutils.inspection.pipelines import last_step, parameter_path, prepared
 from dtutils.plots import style
 from dtutils.plots.text import counted, number, wrap
 from dtutils.tables.arrays import ColumnLike, Floats, TableLike
 
 MOST_ALPHAS = 20  # each costs a fit for every fold
+FINDINGS = {1: "Validation {score} peaks at {place}", -1: "Validation {score} is lowest at {place}"}
 
 Validation = tuple[TableLike, ColumnLike]
 
@@ -40,12 +42,13 @@ def plot_validation_curve(
     model, X, y
         An estimator, fitted or not, and its training rows.
     param_name, param_range
-        The parameter and the values to try.
+        The parameter and the values to try. In a `Pipeline`, a plain name is the last step's.
     validation
         `(X_val, y_val)` to score on. Without it, `X` is cross-validated, and a band shows
         one standard deviation over the folds.
     cv, scoring
-        As in scikit-learn. The default score is accuracy, or R² for a regressor.
+        As in scikit-learn. The default score is accuracy, or R² for a regressor. A score
+        such as "neg_mean_squared_error" is drawn as the error itself, so lower is better.
 
     Examples
     --------
@@ -70,11 +73,11 @@ def plot_validation_curve(
     elif all(value == int(value) for value in values):
         ax.locator_params(axis="x", integer=True)
     best = int(np.nanargmax(held_out.mean(axis=1)))
-    _draw_scores(ax, np.array(places, dtype=float), train, held_out, best)
-    score = _score_name(model, scoring)
+    score, sign = _score_name(model, scoring)
+    _draw_scores(ax, np.array(places, dtype=float), sign * train, sign * held_out, best)
     if title is None:
         value = number(values[best]) if isinstance(values[best], float) else values[best]
-        title = f"Validation {score} peaks at {param_name} = {value}"
+        title = FINDINGS[sign].format(score=score, place=f"{param_name} = {value}")
     return style.finish(ax, title=title, xlabel=param_name, ylabel=score)
 
 
@@ -102,9 +105,11 @@ def plot_pruning_curve(
     >>> plot_pruning_curve(dt.DecisionTreeClassifier(), X, y).get_title()
     'Validation accuracy peaks at 2 leaves (ccp_alpha = 0)'
     """
-    if not hasattr(model, "cost_complexity_pruning_path"):
-        raise ValueError(f"A {type(model).__name__} has no pruning path. Pass a single tree.")
-    path = clone(model).set_params(ccp_alpha=0.0).cost_complexity_pruning_path(X, y)
+    if not hasattr(last_step(model), "cost_complexity_pruning_path"):
+        kind = type(last_step(model)).__name__
+        raise ValueError(f"A {kind} has no pruning path. Pass a single tree.")
+    full = _fitted_with(model, "ccp_alpha", 0.0, X, y)
+    path = last_step(full).cost_complexity_pruning_path(prepared(full, X), y)
     starts = np.unique(np.clip(path.ccp_alphas, 0, None))[::-1]
     # At the start of a stretch two trees tie, so take its geometric middle, as CART does.
     middles = np.array([1.5 * starts[0], *np.sqrt(starts[:-1] * starts[1:])])
@@ -112,8 +117,8 @@ def plot_pruning_curve(
     if len(middles) > MOST_ALPHAS:
         chosen = np.unique(np.geomspace(1, len(middles), MOST_ALPHAS).round().astype(int)) - 1
     alphas = [float(f"{alpha:.3g}") for alpha in middles[chosen]]  # as the title will print it
-    trees = [clone(model).set_params(ccp_alpha=alpha).fit(X, y) for alpha in alphas]
-    leaves = np.array([tree.get_n_leaves() for tree in trees], dtype=float)
+    trees = [_fitted_with(model, "ccp_alpha", alpha, X, y) for alpha in alphas]
+    leaves = np.array([last_step(tree).get_n_leaves() for tree in trees], dtype=float)
     if validation is None:
         train, held_out = _scores(model, X, y, "ccp_alpha", alphas, None, cv, scoring)
     else:
@@ -125,11 +130,11 @@ def plot_pruning_curve(
     else:
         ax.locator_params(axis="x", integer=True)
     best = int(np.nanargmax(held_out.mean(axis=1)))
-    _draw_scores(ax, leaves, train, held_out, best)
-    score = _score_name(model, scoring)
+    score, sign = _score_name(model, scoring)
+    _draw_scores(ax, leaves, sign * train, sign * held_out, best)
     if title is None:
         size = f"{counted(int(leaves[best]), 'leaf', 'leaves')} (ccp_alpha = {alphas[best]:g})"
-        title = f"Validation {score} peaks at {size}"
+        title = FINDINGS[sign].format(score=score, place=size)
     return style.finish(ax, title=title, xlabel="leaves left after pruning", ylabel=score)
 
 
@@ -146,9 +151,14 @@ def _scores(
     """Training and validation scores, each (values, folds)."""
     if validation is None:
         options = {"cv": cv, "scoring": scoring, "error_score": "raise"}
-        return validation_curve(model, X, y, param_name=name, param_range=values, **options)
-    models = [clone(model).set_params(**{name: value}).fit(X, y) for value in values]
+        path = parameter_path(model, name)
+        return validation_curve(model, X, y, param_name=path, param_range=values, **options)
+    models = [_fitted_with(model, name, value, X, y) for value in values]
     return _held_out_scores(models, X, y, validation, scoring)
+
+
+def _fitted_with(model: Any, name: str, value: Any, X: TableLike, y: ColumnLike) -> Any:
+    return clone(model).set_params(**{parameter_path(model, name): value}).fit(X, y)
 
 
 def _held_out_scores(
@@ -161,10 +171,15 @@ def _held_out_scores(
     return train, np.array([[score(model, *validation)] for model in models])
 
 
-def _score_name(model: Any, scoring: Any) -> str:
+def _score_name(model: Any, scoring: Any) -> tuple[str, int]:
+    """What to call the score, and -1 if it is an error that scikit-learn has negated."""
     if scoring is None:
-        return "accuracy" if is_classifier(model) else "R²"
-    return scoring if isinstance(scoring, str) else "score"
+        return "accuracy" if is_classifier(model) else "R²", 1
+    if not isinstance(scoring, str):
+        return "score", 1
+    if scoring.startswith("neg_"):
+        return scoring.removeprefix("neg_").replace("_", " "), -1
+    return scoring, 1
 
 
 def _log_axis(ax: Axes, values: Any) -> None:
@@ -206,6 +221,7 @@ def plot_oob_error(forest: Any, *, ax: Axes | None = None, title: str | None = N
     >>> len(plot_oob_error(forest.fit(X, y)).lines[0].get_xdata())
     10
     """
+    forest = last_step(forest)
     if getattr(forest, "oob_curve_", None) is None:
         raise ValueError(
             "This model has no out-of-bag curve. Fit one of dtutils' forests with oob_score=True."
@@ -250,7 +266,7 @@ def plot_boosting_loss(
     >>> plot_boosting_loss(booster, names=["training", "validation"]).get_title()
     'The validation loss is lowest after 5 rounds'
     """
-    watched, loss = getattr(model, "evals_result_", None) or [], "loss"
+    watched, loss = getattr(last_step(model), "evals_result_", None) or [], "loss"
     if isinstance(watched, dict):  # XGBoost's {set: {metric: values}}; it stops by the last metric
         loss = list(next(iter(watched.values())))[-1]
         watched = [metrics[loss] for metrics in watched.values()]

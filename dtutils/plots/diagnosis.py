@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from dtutils.inspection.pipelines import last_step
 from dtutils.plots import style
 from dtutils.plots.inputs import model_classes, name_of, predictions
 from dtutils.plots.text import number, text_width, wrap
 from dtutils.tables import category_text, read_labels, read_targets
-from dtutils.tables.arrays import Array, ColumnLike, Floats, TableLike
+from dtutils.tables.arrays import Array, ColumnLike, Floats, Ints, TableLike
 
 MOST_CLASSES = 20  # in a confusion matrix; rarer ones share a row and a column
 
@@ -38,7 +39,7 @@ def plot_importances(
         raise ValueError(f"top must be at least 1, not {top!r}.")
     everything = _importances(model).sort_values(ascending=False, kind="stable")
     shown = everything.iloc[:top]
-    ax = style.axes(ax, size=(style.SIZE[0], 1.2 + 0.27 * max(len(shown), 3)))
+    ax = style.axes(ax, size=(style.SIZE[0], style.height_of_lines(len(shown))))
     places = np.arange(len(shown))
     ax.barh(places, shown, height=0.7, color=style.SEQUENTIAL(0.75))
     for place, value in enumerate(shown):
@@ -61,6 +62,7 @@ def plot_importances(
 def _importances(model: Any) -> pd.Series:
     if isinstance(model, pd.Series | Mapping) and len(model) and "importances_mean" not in model:
         return pd.Series(model, dtype=float)
+    model = last_step(model)
     if not hasattr(model, "feature_importances_"):
         raise ValueError(
             "Pass a fitted model with feature_importances_, or a Series of importances by name: "
@@ -78,14 +80,15 @@ def plot_errors(
     """Where a model errs: a confusion matrix for classes, predicted against actual for numbers.
 
     Pass rows that the model was not fitted on. The matrix is shaded by each cell's share of
-    its actual class, so that a rare class's errors show.
+    its actual class, so that a rare class's errors show. The title sets the accuracy beside
+    that of always guessing the commonest class, and leads with any class that is mostly missed.
 
     Examples
     --------
     >>> import dtutils as dt
     >>> model = dt.DecisionTreeClassifier().fit([[1], [2]], ["no", "yes"])
     >>> plot_errors(model, [[0], [1], [3]], ["no", "yes", "yes"]).get_title()
-    '2 of 3 right\\nMost often, yes is taken for no'
+    'The model finds only 1 of the 2 rows of yes\\n2 of 3 right; always saying yes gets 2'
     """
     predicted = predictions(model, X)
     if model_classes(model) is None:
@@ -109,18 +112,34 @@ def _against_actual(ax: Axes | None, actual: Floats, predicted: Floats) -> tuple
     return ax, f"Predictions are off by {number(np.abs(predicted - actual).mean())} on average"
 
 
+def _verdict(counts: Ints, names: list[str]) -> str:
+    """The accuracy beside a guess's, and the worst class: first, if it is mostly missed."""
+    sizes, found = counts.sum(axis=1), counts.diagonal()
+    accuracy = (
+        f"{found.sum():,} of {sizes.sum():,} right; "
+        f"always saying {names[sizes.argmax()]} gets {sizes.max():,}"
+    )
+    recalls = np.where(sizes > 0, found / sizes.clip(1), 1)
+    worst = np.lexsort((-sizes, recalls))[0]
+    name, hits, size = names[worst], found[worst], sizes[worst]
+    if hits == size:
+        return accuracy
+    if size == 1:
+        return f"The model misses the only row of {name}\n{accuracy}"
+    if hits == 0:
+        return f"The model finds none of the {size:,} rows of {name}\n{accuracy}"
+    if recalls[worst] <= 0.5:
+        return f"The model finds only {hits:,} of the {size:,} rows of {name}\n{accuracy}"
+    return f"{accuracy}\nThe hardest class is {name}: {hits:,} of {size:,} found"
+
+
 def _confusion(ax: Axes | None, actual: Array, predicted: Array) -> tuple[Axes, str]:
     classes, codes = read_labels([*actual.tolist(), *predicted.tolist()])
     names = [category_text(label) for label in classes.tolist()]
     counts = np.zeros((len(names), len(names)), dtype=int)
     np.add.at(counts, (codes[: len(actual)], codes[len(actual) :]), 1)
 
-    mistakes = counts - np.diag(counts.diagonal())
-    finding = f"{counts.trace():,} of {counts.sum():,} right"
-    if mistakes.any():
-        truth, guess = np.argwhere(mistakes == mistakes.max())[0]
-        tied = np.count_nonzero(mistakes == mistakes.max()) > 1
-        finding += "" if tied else f"\nMost often, {names[truth]} is taken for {names[guess]}"
+    finding = _verdict(counts, names)
     if len(names) > MOST_CLASSES:
         kept = np.sort(np.argsort(-counts.sum(axis=1), kind="stable")[: MOST_CLASSES - 1])
         merge = np.eye(len(names), dtype=int)[kept]
@@ -128,13 +147,17 @@ def _confusion(ax: Axes | None, actual: Array, predicted: Array) -> tuple[Axes, 
         counts = merge @ counts @ merge.T
         names = [*(names[k] for k in kept), f"{len(names) - len(kept):,} others"]
 
-    side = float(np.clip(2.4 + 0.36 * len(names), 3.4, 7.2))
-    ax = style.axes(ax, size=(side + 1.6 if side < 6.4 else style.WIDTH, side))
+    side = float(np.clip(2.4 + 0.36 * len(names), 3.4, 6.4))
+    ax = style.axes(ax, size=(max(side + 1.6, 5.6), min(side, style.HEIGHT)))
     shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
     edges = np.arange(len(names) + 1) - 0.5
     ax.pcolormesh(edges, edges, shares, cmap=style.SEQUENTIAL, vmin=0, vmax=1, ec="white", lw=1)
     cell = max(style.room(ax)[0] - 60, 60) / len(names)
-    size = min(style.LABEL_SIZE, 0.9 * cell / text_width(f"{counts.max():,}", 1))
+    size = min(
+        style.LABEL_SIZE,
+        0.6 * style.room(ax)[1] / len(names),
+        0.9 * cell / text_width(f"{counts.max():,}", 1),
+    )
     for (truth, guess), count in np.ndenumerate(counts):
         color = style.ink_on(style.SEQUENTIAL(shares[truth, guess])) if count else style.GREY
         style.write(

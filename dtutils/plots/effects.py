@@ -148,9 +148,9 @@ def _pile(places: Floats) -> Floats:
     return 0.38 * heights / max(heights.max(), 3)
 
 
-def _lines(ax: Axes | None, names: list[str], spacing: float = 0.26) -> Axes:
+def _lines(ax: Axes | None, names: list[str], spacing: float = 0.27) -> Axes:
     """Axes with a line for each name, the first at the top."""
-    ax = style.axes(ax, size=(7.4, 1.1 + spacing * max(len(names), 4)))
+    ax = style.axes(ax, size=(7.4, style.height_of_lines(len(names), spacing)))
     width = min(190, style.room(ax)[0] / 2)
     labels = [wrap(name, width, style.SMALL_SIZE, lines=1) for name in names]
     ax.set_yticks(range(len(names)), labels)
@@ -196,7 +196,7 @@ def plot_partial_dependence(
     if not holds_numbers(cells):
         means = means.sort_values(ascending=False, kind="stable")
         names = ["(blank)" if pd.isna(value) else category_text(value) for value in means.index]
-        ax = _lines(ax, names, spacing=0.27 if len(names) <= 12 else 0.17)
+        ax = _lines(ax, names)
         ax.plot(means.to_numpy(), range(len(means)), "o", color=style.ACCENT)
         return style.finish(ax, title=title, xlabel=quantity, ylabel=name, grid="both")
 

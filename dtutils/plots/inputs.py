@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dtutils.inspection import encode_rows
+from dtutils.inspection.pipelines import last_step
 from dtutils.tables import read_labels, read_targets
 from dtutils.tables.arrays import Array, ColumnLike, Floats, Ints, TableLike
 from dtutils.tree.routing import predict_values
@@ -14,6 +15,7 @@ from dtutils.tree.structure import Tree, likeliest
 
 def model_classes(model: Any) -> list[Any] | None:
     """A classifier's sorted classes; None for a regressor."""
+    model = last_step(model)
     classes = model.classes if isinstance(model, Tree) else getattr(model, "classes_", None)
     return None if classes is None else np.asarray(classes).tolist()
 

@@ -9,6 +9,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, Normalize
 
 from dtutils.inspection import encode_rows
+from dtutils.inspection.pipelines import last_step, prepared
 from dtutils.plots import style
 from dtutils.plots.grid import Feature, Grid
 from dtutils.plots.inputs import class_positions, model_classes, name_of, predictions
@@ -48,6 +49,7 @@ def plot_partition(
     >>> plot_partition(dt.DecisionTreeClassifier().fit(X, y), X, y).get_title()
     'The tree cuts the plane into 4 regions'
     """
+    model, X = last_step(model), prepared(model, X)
     grid = Grid(model, X, 2, cells=200)
     across, up = grid.features
     table, classes = grid.table(), model_classes(model)
@@ -134,6 +136,7 @@ def plot_partition_and_tree(
     >>> tree.get_title()
     'A tree of depth 2 with 4 leaves'
     """
+    model, X = last_step(model), prepared(model, X)
     tree = Grid(model, X, 2, cells=2).tree
     if tree is None:
         raise ValueError(
@@ -183,6 +186,7 @@ def plot_regression_steps(
     >>> plot_regression_steps(dt.DecisionTreeRegressor(max_depth=1).fit(X, y), X, y).get_title()
     'The tree predicts in 2 flat steps'
     """
+    model, X = last_step(model), prepared(model, X)
     grid, targets = _one_column(model, X, y, span)
     (feature,) = grid.features
     predicted = predictions(model, grid.table())
@@ -226,6 +230,7 @@ def plot_boosting_rounds(
     >>> plot_boosting_rounds(booster, X, y, rounds=[1, 10]).get_legend_handles_labels()[1]
     ['rows', 'round 1', 'round 10']
     """
+    model, X = last_step(model), prepared(model, X)
     if not hasattr(model, "staged_predict"):
         raise ValueError(
             f"A {type(model).__name__} has no staged_predict. Pass a GradientBoostingRegressor."

@@ -27,7 +27,7 @@ GAIN_NAMES = {
     "gain_ratio": "gain ratio",
     "squared_error": "variance reduction",
 }
-MOST_CHILDREN, LARGEST_CHILDREN = 24, 12  # with more than the first, only the second are drawn
+MOST_CHILDREN, LARGEST_CHILDREN = 21, 12  # with more than the first, only the second are drawn
 
 
 def plot_impurity(
@@ -125,7 +125,8 @@ def plot_split(
     bars = [("all rows" if known.all() else "known rows", labels)]
     bars += [(names[k], groups[k]) for k in shown]
     places = np.array([0, *np.arange(len(shown)) + 1.5])
-    ax = style.axes(ax, size=(style.SIZE[0], 1.5 + (0.42 if len(bars) < 8 else 0.26) * len(bars)))
+    height = style.height_of_lines(len(bars), 0.42 if len(bars) < 8 else 0.26, margins=1.5)
+    ax = style.axes(ax, size=(style.SIZE[0], height))
     for place, (_, group) in zip(places, bars, strict=True):
         _class_bar(ax, place, group, len(labels))
         note = f"{impurity_name} {number(impurity(group))}"

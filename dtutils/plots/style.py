@@ -30,6 +30,7 @@ from dtutils.plots.text import text_width, wrap
 
 DPI = 110
 WIDTH = 8.0  # inches: at `DPI`, just inside JupyterLab's column
+HEIGHT = 4.9  # inches: at `DPI`, what JupyterLab shows at once on a screen of 1280×720
 SIZE = (6.8, 3.7)
 TITLE_SIZE, LABEL_SIZE, SMALL_SIZE = 11.0, 10.0, 9.0
 
@@ -239,6 +240,11 @@ def room(ax: Axes) -> tuple[float, float]:
     width = whole.width * points * widths[cell.colspan].sum() / widths.sum()
     height = whole.height * points * heights[cell.rowspan].sum() / heights.sum()
     return max(width - 55, width / 2), max(height - 55, height / 2)
+
+
+def height_of_lines(count: int, spacing: float = 0.27, margins: float = 1.2) -> float:
+    """Inches for a chart of `count` labelled lines, which close up to fit a screen."""
+    return max(min(margins + spacing * max(count, 3), HEIGHT), margins + 0.15 * count)
 
 
 def wrap_title(title: str, width: float, size: float = TITLE_SIZE, *, bold: bool = True) -> str:

@@ -108,6 +108,23 @@ def test_the_validation_curve_holds_scikit_learns_scores():
     assert line(ax, "validation")[1] == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("validation", [None, (X_VAL[:, :1], X_VAL[:, 1])])
+def test_a_negated_error_is_drawn_as_the_error(validation):
+    model = dt.DecisionTreeRegressor(max_depth=3)
+    options = {"scoring": "neg_mean_absolute_error", "validation": validation, "cv": 2}
+    depths = {"param_name": "max_depth", "param_range": [1, 3, 9]}
+    for ax in (
+        dt.plot_pruning_curve(model, ONE, TARGET, **options),
+        dt.plot_validation_curve(model, ONE, TARGET, **options, **depths),
+    ):
+        places, errors = line(ax, "validation")
+        assert ax.get_ylabel() == "mean absolute error" and "is lowest at" in ax.get_title()
+        assert ax.lines[-1].get_xydata().tolist() == [[places[errors.argmin()], errors.min()]]
+    if validation:
+        error = mean_absolute_error(validation[1], model.fit(ONE, TARGET).predict(validation[0]))
+        assert errors[1] == pytest.approx(error)
+
+
 def test_the_pruning_curves_alpha_gives_the_tree_it_names():
     model = dt.DecisionTreeClassifier()
     ax = dt.plot_pruning_curve(model, X, y, validation=(X_VAL, Y_VAL))
@@ -150,6 +167,24 @@ def test_errors_are_scikit_learns_confusion_matrix_and_mean_error():
     model = dt.DecisionTreeRegressor(max_depth=1).fit(ONE, TARGET)
     error = mean_absolute_error(TARGET, model.predict(ONE))
     assert f"off by {error:.3g}" in dt.plot_errors(model, ONE, TARGET).get_title()
+
+
+@pytest.mark.parametrize(
+    ("found", "title"),
+    [
+        (0, "The model finds none of the 5 rows of bad 95 of 100 right; always saying ok gets 95"),
+        (
+            2,
+            "The model finds only 2 of the 5 rows of bad 97 of 100 right; always saying ok gets 95",
+        ),
+        (4, "99 of 100 right; always saying ok gets 95 The hardest class is bad: 4 of 5 found"),
+        (5, "100 of 100 right; always saying ok gets 95"),
+    ],
+)
+def test_an_accuracy_never_stands_alone(found, title):
+    model = dt.DecisionTreeClassifier().fit([[0], [1]], ["ok", "bad"])
+    ax = dt.plot_errors(model, 1 * (np.arange(100)[:, None] < found), ["bad"] * 5 + ["ok"] * 95)
+    assert ax.get_title().replace("\n", " ") == title
 
 
 def test_a_confusion_matrix_of_many_classes_keeps_every_row():

@@ -126,6 +126,13 @@ def test_32_leaves_are_legible_in_a_notebooks_column():
     assert min(text.get_fontsize() for text in ax.texts) * pixels_per_point >= 8
 
 
+def test_a_textbooks_tree_fits_a_small_screen():
+    X, y = dt.datasets.load_pets()
+    for model in (TREES["regression"]()[0], dt.DecisionTreeClassifier().fit(X, y)):
+        width, height = dt.plot_tree(model).figure.bbox.size
+        assert height * min(900 / width, 1) <= 540
+
+
 def test_text_follows_the_figure_when_it_is_resized():
     ax = dt.plot_tree(TREES["watermelons"]()[0], title="")
     ax.figure.set_size_inches(0.4 * ax.figure.get_size_inches())

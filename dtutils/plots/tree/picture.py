@@ -21,6 +21,8 @@ from dtutils.tree.structure import BOOSTING, Node, Tree
 Direction = Literal["auto", "down", "right"]
 
 LEGIBLE = 0.72  # a tree that would shrink further than this is turned on its side
+SCREEN = (72 * style.WIDTH, 72 * style.HEIGHT - 27)  # points, below a title
+SMALLEST_ZOOM = 0.87  # a tree too tall for the screen shrinks this far, and then must be scrolled
 EDGE, FADED_EDGE, PATH_EDGE = "#c3cad1", "#dfe3e7", "#52606d"
 
 
@@ -91,6 +93,10 @@ class TreePicture:
         best = None
         for down, tabs in choices:  # the most familiar first; a later one must be clearly larger
             drawing = self._laid_out(boxes, depth, down=down, tabs=tabs)
+            seen = (space[0], SCREEN[1]) if np.isinf(space[1]) else space
+            if down and drawing.scale_to(seen) < SMALLEST_ZOOM:  # lower, wider boxes may help
+                squat = self._laid_out(boxes, depth, down=True, tabs=False, wide=True)
+                drawing = max(drawing, squat, key=lambda each: each.scale_to(seen))
             if best is None or drawing.scale_to(space) > 1.12 * best.scale_to(space):
                 best = drawing
             if best.scale_to(space) >= LEGIBLE:
@@ -98,9 +104,13 @@ class TreePicture:
         assert best is not None
         return best
 
-    def _laid_out(self, boxes: list[Shown], depth: int, *, down: bool, tabs: bool) -> Drawing:
+    def _laid_out(
+        self, boxes: list[Shown], depth: int, *, down: bool, tabs: bool, wide: bool = False
+    ) -> Drawing:
         last = max(box.node.depth for box in boxes)
-        branches = [self._branch(box, wide=not down and box.node.depth == last) for box in boxes]
+        branches = [
+            self._branch(box, wide=wide or (not down and box.node.depth == last)) for box in boxes
+        ]
         body = diagram(branches, down=down, tabs=tabs)
         width = max(body.width, 290 if self.tree.criterion == BOOSTING else 240)
         key = Drawing()
@@ -151,14 +161,19 @@ class TreePicture:
     def _notes(self, boxes: list[Shown], depth: int) -> list[str]:
         notes = []
         if self.tree.criterion == BOOSTING:
-            cover = " Cover is the sum of the rows' Hessians." if self.cards.details else ""
-            notes.append(f"Each leaf shows its weight.{cover}")
+            notes.append("Each leaf shows what it adds: its weight times the learning rate.")
+            if self.cards.details:
+                notes.append("Cover is the sum of the rows' Hessians.")
         if any(box.is_cut for box in boxes):
             deeper = max(box.node.depth for box in boxes) > depth
-            whole = f"depth {self.tree.depth:,} and {self.tree.n_leaves:,} leaves"
-            but = ", except along the row's path" if deeper else ""
-            but += " to fit these axes" if self.squeezed else ""
-            notes.append(f"Cut at depth {depth}{but}. The whole tree has {whole}.")
+            cut = f"Cut at depth {depth}."
+            if self.squeezed:
+                cut = f"Cut at depth {depth} to fit these axes."
+            elif deeper:
+                cut = f"Cut at depth {depth}, except along the row's path."
+            tree = self.tree
+            whole = f"The whole tree has depth {tree.depth:,} and {tree.n_leaves:,} leaves."
+            notes.append(f"{cut} {whole}")
         return notes
 
 

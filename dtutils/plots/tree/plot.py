@@ -13,10 +13,10 @@ from dtutils.plots.drawing import Drawing, draw
 from dtutils.plots.inputs import model_classes
 from dtutils.plots.text import text_width
 from dtutils.plots.tree.outline import cut_depth
-from dtutils.plots.tree.picture import Direction, TreePicture
+from dtutils.plots.tree.picture import SCREEN, SMALLEST_ZOOM, Direction, TreePicture
 from dtutils.tables.arrays import ColumnLike, TableLike
 
-PAGE = 72 * style.WIDTH  # points; a notebook shrinks anything wider
+PAGE = SCREEN[0]  # a notebook shrinks anything wider
 SMALLEST = 0.25  # on the caller's axes, a tree that would shrink further is cut instead
 
 
@@ -41,6 +41,7 @@ def plot_tree(
     ----------
     model
         A fitted tree, forest or booster from dtutils, scikit-learn or XGBoost, or a `Tree`.
+        Like every picture of a model, it also takes a `Pipeline` that ends in one, with raw rows.
     ax
         Where to draw; the tree is scaled to fit. By default, a figure of the tree's own size.
     max_depth
@@ -111,8 +112,9 @@ def _check_options(max_depth: int | None, direction: str) -> None:
 
 
 def _own_axes(drawing: Drawing, title: str) -> Axes:
-    """Axes that show `drawing` at its full size, or a little larger if it is small."""
+    """Axes that show `drawing` at about its full size: larger if it is small, smaller if tall."""
     zoom = float(np.clip(PAGE / drawing.width, 1.0, 1.15))
+    zoom = min(zoom, max(SCREEN[1] / drawing.height, SMALLEST_ZOOM))
     heading = 1.05 * text_width(title[:200], style.TITLE_SIZE, bold=True)
     width, height = max(zoom * drawing.width, min(heading, PAGE)), zoom * drawing.height
     lines = style.wrap_title(title, width).count("\n") + 1
