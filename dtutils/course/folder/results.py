@@ -11,6 +11,7 @@ from dtutils.course.folder.location import current_folder, open_notebook
 
 LATEST: dict[str, str] = {}  # each exercise's last check since the kernel started
 PASSED: dict[str, Callable[..., Any]] = {}  # and the last function that passed it
+UNSAVED: dict[str, str] = {}  # checks that are newer than what the folder holds
 
 
 def record(id: str, status: str, answer: Any = None) -> None:
@@ -25,13 +26,16 @@ def record(id: str, status: str, answer: Any = None) -> None:
         return
     try:
         _save(folder, id, status, _packed(id, answer) if is_rung else None)
+        UNSAVED.pop(id, None)
     except (OSError, ValueError) as error:
+        UNSAVED[id] = status
         _warn("This result could not be saved in your folder.", error)
 
 
 def statuses() -> dict[str, str]:
     """How each exercise stands."""
-    return LATEST | {id: result["status"] for id, result in _saved("results").items()}
+    saved = {id: result["status"] for id, result in _saved("results").items()}
+    return LATEST | saved | UNSAVED
 
 
 def saved_functions() -> dict[str, Any]:
