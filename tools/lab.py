@@ -38,7 +38,6 @@ BROWSERS = ("chromium", "google-chrome", "chromium-browser", "chrome", "msedge")
 START_SECONDS = 120
 RUN_SECONDS = 600
 PANEL = "window.jupyterapp.shell.currentWidget"
-IN_FRONT = ".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Notebook"
 
 
 def find_chromium() -> str:
@@ -125,7 +124,9 @@ class OpenNotebook:
         page.evaluate(
             "window.jupyterapp.restored.then(() => window.jupyterapp.shell.collapseLeft())"
         )
-        self.cells = page.locator(f"{IN_FRONT} .jp-Cell")
+        panel = page.locator(f"[id='{page.evaluate(PANEL + '.id')}']")
+        self.view = panel.locator(".jp-WindowedPanel-outer")
+        self.cells = panel.locator(".jp-Cell")
 
     def wait_until_idle(self) -> None:
         self.page.wait_for_function(
@@ -219,7 +220,7 @@ class OpenNotebook:
     def widget_fits_the_window(self) -> bool:
         """Whether the controls, the picture and the caption can all be in view at once."""
         self.widget_picture()
-        room = self.page.locator(f"{IN_FRONT} .jp-WindowedPanel-outer").bounding_box()
+        room = self.view.bounding_box()
         whole = self.widget().locator(".widget-vbox").first.bounding_box()
         assert room and whole
         return whole["height"] <= room["height"]
@@ -269,13 +270,12 @@ class OpenNotebook:
         folder.mkdir(parents=True, exist_ok=True)
         for old in folder.glob(f"{name}-[0-9][0-9].png"):
             old.unlink()
-        view = self.page.locator(f"{IN_FRONT} .jp-WindowedPanel-outer")
-        screen = view.evaluate("node => node.clientHeight")
+        screen = self.view.evaluate("node => node.clientHeight")
         length = self.cells.last.evaluate("node => node.offsetTop + node.offsetHeight")
         paths = []
         for number, top in enumerate(range(0, length, screen - 60), start=1):
-            view.evaluate("(node, top) => node.scrollTo(0, top)", top)
+            self.view.evaluate("(node, top) => node.scrollTo(0, top)", top)
             self.page.wait_for_timeout(300)
             paths.append(folder / f"{name}-{number:02}.png")
-            view.screenshot(path=paths[-1])
+            self.view.screenshot(path=paths[-1])
         return paths

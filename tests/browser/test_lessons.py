@@ -5,13 +5,12 @@ from pathlib import Path
 
 import pytest
 
-NOTEBOOKS = Path(__file__).resolve().parents[2] / "notebooks"
-LESSONS = [*sorted(NOTEBOOKS.glob("[0-9]*.ipynb")), *sorted(NOTEBOOKS.glob("further/*.ipynb"))]
+from tools.notebooks import FOLDER, LESSONS
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_lesson(path, open_notebook):
-    lesson = open_notebook(path.relative_to(NOTEBOOKS).as_posix())
+    lesson = open_notebook(path.relative_to(FOLDER).as_posix())
     lesson.run_all()
     if folder := os.environ.get("SCREENSHOTS"):
         lesson.save_screenshots(Path(folder), path.stem)

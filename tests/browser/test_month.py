@@ -12,7 +12,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tools.lab import START_SECONDS, OpenNotebook, first_page, serve
+from tools.lab import OpenNotebook, first_page, serve
 
 ROOT = Path(__file__).resolve().parents[2]
 ANSWER = """\
@@ -33,7 +33,7 @@ def my_entropy(labels):
 
 dt.course.exercise("01/entropy").check(my_entropy)"""
 
-expect.set_options(timeout=START_SECONDS * 1000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture

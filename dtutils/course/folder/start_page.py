@@ -15,10 +15,8 @@ RESUME = (
     "Python forgets everything when JupyterLab stops. To go on, click the cell where you stopped, "
     "and choose **Run ▸ Run All Above Selected Cell**."
 )
-FOOTER = (
-    "[How to study with this course](docs/studying.md) explains upgrades and handing in.\n\n"
-    "*Every check rewrites this page. If it has stayed open meanwhile, close it and open it again.*"
-)
+REFRESH = "*To see the checks made since you opened this page, close it and open it again.*"
+FOOTER = "[How to study with this course](docs/studying.md) explains upgrades and handing in."
 SEAL = b"\n<!-- Written by dtutils: "
 
 
@@ -58,7 +56,7 @@ class _Page:
         if news:
             parts += ["## What has changed", "\n".join(f"- {line}" for line in news)]
         head = "| Notebook | Exercises passed | Next exercise |\n|:--|:--|:--|\n"
-        parts += ["## Your progress", head + "\n".join(map(self._row, self.notebooks))]
+        parts += ["## Your progress", REFRESH, head + "\n".join(map(self._row, self.notebooks))]
         if others := [id for id in self.results if id not in self.cells]:
             passed = sum(map(self._has_passed, others))
             parts.append(

@@ -1,7 +1,6 @@
 """The page that a student hands in needs no network, and shows no markup."""
 
 import asyncio
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -11,8 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from dtutils.commands import main
 from dtutils.course.checking.cards import Card
 from dtutils.course.folder.server import WIDGET_VIEW, Contents
-
-NOTEBOOKS = Path(__file__).resolve().parents[3] / "notebooks"
+from tools.notebooks import NOTEBOOKS
 
 
 def shown(source, data):
@@ -65,7 +63,7 @@ def test_only_an_earlier_page_is_overwritten(path):
 
 def test_every_formula_of_the_course_is_typeset(tmp_path):
     cells = []
-    for lesson in sorted(NOTEBOOKS.rglob("[0-9]*.ipynb")):
+    for lesson in NOTEBOOKS:
         for cell in nbformat.read(lesson, as_version=4).cells:
             texts = [
                 out.get("data", {}).get("text/markdown", "") for out in cell.get("outputs", [])
