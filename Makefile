@@ -8,10 +8,11 @@ ARGS ?=
 FOLDER = my-course
 
 PY := "$(VENV)/bin/python"
-IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 16))' 2>/dev/null
 INSTALL := $(PY) -m pip install --constraint constraints.txt --editable
 
 .PHONY: help setup lab edit test mutants refresh lint test-browser test-wheel test-embeddings bench
+.PHONY: test-floors test-platforms test-released
 
 help:
 	@echo "make lab           set everything up and open your copy of the course, in $(FOLDER)"
@@ -20,19 +21,22 @@ help:
 	@echo "make test          run the tests, the doctests and the notebooks"
 	@echo "make mutants       see that each small change to a solution fails its check"
 	@echo "make refresh       run the notebooks again and store their outputs"
-	@echo "make lint          check style and types"
+	@echo "make lint          check style, types and the direction of imports"
 	@echo "make test-browser  run the lessons in JupyterLab, in Chromium"
 	@echo "make test-wheel    install the package in a clean environment and try it"
+	@echo "make test-floors   run the lessons on the oldest libraries that the package allows"
+	@echo "make test-platforms   see that the pins have wheels for each system and Python"
+	@echo "make test-released    run the released notebooks against this package"
 	@echo "make test-embeddings  check lesson 8's embeddings against the model (90 MB download)"
 	@echo "make bench         measure dtutils beside other libraries"
 
 setup: $(VENV)/.compiled
 
 $(VENV)/.installed: constraints.txt pyproject.toml
-	@$(PY) $(IS_RECENT) || "$(PYTHON)" $(IS_RECENT) || { \
-		echo "The course needs Python 3.11 or later, but $(PYTHON) is $$("$(PYTHON)" -V 2>&1 \
+	@$(PY) $(IS_SUPPORTED) || "$(PYTHON)" $(IS_SUPPORTED) || { \
+		echo "The course needs Python 3.11 to 3.15, but $(PYTHON) is $$("$(PYTHON)" -V 2>&1 \
 			| grep '^Python' || echo 'not installed')."; \
-		echo "Install a newer one and name it, as in: make $(MAKECMDGOALS) PYTHON=python3.13"; \
+		echo "Install one of those and name it, as in: make $(MAKECMDGOALS) PYTHON=python3.13"; \
 		exit 1; } >&2
 	@$(PY) -m pip --version >/dev/null 2>&1 || "$(PYTHON)" -m venv "$(VENV)"
 	$(INSTALL) ".[course,dev]"
@@ -40,6 +44,10 @@ $(VENV)/.installed: constraints.txt pyproject.toml
 
 $(VENV)/.compiled: $(VENV)/.installed $(wildcard dtutils/compiled/kernels/*.py)
 	$(PY) -m dtutils.compiled
+	@$(PY) -c 'import xgboost' 2>/dev/null || { \
+		echo "XGBoost does not load, and lessons 7 and 8 need it. Most often OpenMP is missing."; \
+		echo "On a Mac, install Homebrew (https://brew.sh) and run: brew install libomp"; \
+		echo "On Debian or Ubuntu, run: sudo apt install libgomp1"; } >&2
 	@touch $@
 
 $(VENV)/.bench: $(VENV)/.installed
@@ -70,6 +78,7 @@ refresh: setup
 lint: $(VENV)/.installed
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
+	"$(VENV)/bin/lint-imports" --no-cache
 	$(PY) -m mypy
 
 test-browser: setup
@@ -77,6 +86,15 @@ test-browser: setup
 
 test-wheel: $(VENV)/.installed
 	$(PY) -m pytest tests/test_packaging.py
+
+test-floors: $(VENV)/.installed
+	$(PY) -m pytest tests/test_floors.py
+
+test-platforms: $(VENV)/.installed
+	$(PY) -m pytest tests/test_platforms.py
+
+test-released: setup
+	$(PY) -m pytest tests/released/test_notebooks.py --numprocesses $(WORKERS) --dist load
 
 test-embeddings: $(VENV)/.embeddings
 	$(PY) -m tools.banking check

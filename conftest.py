@@ -6,7 +6,13 @@ import sys
 import pytest
 
 # These are slow, or need a browser or a package index: they run only when named.
-collect_ignore = ["tests/browser", "tests/test_packaging.py", "tests/released/test_notebooks.py"]
+collect_ignore = [
+    "tests/browser",
+    "tests/released/test_notebooks.py",
+    "tests/test_floors.py",
+    "tests/test_packaging.py",
+    "tests/test_platforms.py",
+]
 
 if "PYTEST_XDIST_WORKER" in os.environ:
     # The workers already fill the cores; thread pools on top of them would only fight.

@@ -5,7 +5,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python>=3.11,<3.15
   - autograd=1.9.1
   - ipython=9.17.1
   - joblib=1.6.0
@@ -35,7 +35,7 @@ dependencies:
   # For the tests.
   - dask-core>=2025.1
   - distributed>=2025.1
-  - griffe>=2
+  - grimp>=3.14
   - nbval=0.11.0
   - pytest>=8.4
   - pytest-xdist>=3.6

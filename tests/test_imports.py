@@ -1,30 +1,15 @@
-"""The package's layers import in one direction, and its heavy libraries load only on demand."""
+"""No modules import each other, and heavy libraries load only on demand.
 
-import ast
+The direction of imports between folders is stated in pyproject.toml, and checked by `make lint`.
+"""
+
 import graphlib
-import importlib.util
 import subprocess
 import sys
-from pathlib import Path
 
+import grimp
 import pytest
 
-ROOT = Path(__file__).resolve().parents[1]
-FILES = {
-    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
-    for path in (ROOT / "dtutils").rglob("*.py")
-}
-PRESENTATION = ["dtutils.inspection", "dtutils.plots", "dtutils.course"]
-OTHERS_TREES = ["sklearn.tree", "sklearn.ensemble", "xgboost"]
-FORBIDDEN = {
-    "dtutils": ["tools", "tests", "benchmarks", "graphviz", "torch"],
-    "dtutils.tables": [*PRESENTATION, "dtutils.tree", "dtutils.ensemble"],
-    "dtutils.tree": [*PRESENTATION, *OTHERS_TREES, "dtutils.ensemble"],
-    "dtutils.ensemble": [*PRESENTATION, *OTHERS_TREES],
-    "dtutils.compiled": [*PRESENTATION, "pandas"],
-    "dtutils.inspection": ["dtutils.course"],
-    "dtutils.plots": ["dtutils.course", "ipywidgets"],
-}
 SMALL_FITS = """
 import sys
 import dtutils as dt
@@ -40,50 +25,12 @@ print(*sys.modules)
 """
 
 
-def import_statements(node):
-    """Every import that can run, those inside functions included."""
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        yield node
-    elif not (isinstance(node, ast.If) and "TYPE_CHECKING" in ast.unparse(node.test)):
-        for child in ast.iter_child_nodes(node):
-            yield from import_statements(child)
-
-
-def imported_by(module):
-    path = FILES[module]
-    package = module if path.name == "__init__.py" else module.rpartition(".")[0]
-    names = set()
-    for node in import_statements(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-            continue
-        origin = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-        for name in (f"{origin}.{alias.name}" for alias in node.names):
-            names.add(origin if origin in FILES and name not in FILES else name)
-    return names - {module}
-
-
-def is_within(name, package):
-    return f"{name}.".startswith(f"{package}.")
-
-
-@pytest.mark.parametrize("layer", FORBIDDEN)
-def test_imports_point_one_way(layer):
-    modules = [module for module in FILES if is_within(module, layer)]
-    assert modules
-    assert [
-        f"{module} imports {name}"
-        for module in modules
-        for name in imported_by(module)
-        if any(is_within(name, banned) for banned in FORBIDDEN[layer])
-    ] == []
-
-
 def test_there_is_no_import_cycle():
-    graph = {module: imported_by(module) & set(FILES) for module in FILES}
-    assert any(graph.values())
+    graph = grimp.build_graph("dtutils", exclude_type_checking_imports=True, cache_dir=None)
+    imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
+    assert any(imports.values())
     try:
-        graphlib.TopologicalSorter(graph).prepare()
+        graphlib.TopologicalSorter(imports).prepare()
     except graphlib.CycleError as error:
         pytest.fail(" imports ".join(reversed(error.args[1])))
 

@@ -96,10 +96,15 @@ def test_the_wheel_holds_the_whole_package_and_nothing_else(wheel):
         names = set(archive.namelist())
     package = {
         path.relative_to(ROOT).as_posix()
-        for path in (ROOT / "dtutils").rglob("*")
-        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
+        for folder in ("dtutils", "notebooks", "docs")
+        for path in (ROOT / folder).rglob("*")
+        if path.is_file()
+        and not {"__pycache__", ".ipynb_checkpoints"} & set(path.parts)
+        and not path.name.startswith(".")
     }
-    assert {name for name in names if ".dist-info/" not in name} == package
+    packed = {name for name in names if ".dist-info/" not in name}
+    assert all(name.startswith("dtutils/") for name in packed)
+    assert {name.removeprefix("dtutils/course/material/") for name in packed} == package
     assert any(name.endswith(".dist-info/licenses/LICENSE") for name in names)
 
 
@@ -112,10 +117,15 @@ def test_the_core_works(python, script, tmp_path):
     succeed(python, "-c", script, folder=tmp_path)
 
 
-@pytest.mark.parametrize("call", ["dt.read_table('table.xlsx')", "dt.course.widget('01')"])
-def test_what_needs_the_course_extra_says_so(python, call, tmp_path):
+def test_a_workbook_is_read_without_extras(python, tmp_path):
     pd.DataFrame({"x": [1, 2], "y": ["a", "b"]}).to_excel(tmp_path / "table.xlsx", index=False)
-    result = run(python, "-c", f"import dtutils as dt; {call}", folder=tmp_path)
-    assert "ImportError: " in result.stderr, result.stderr
-    message = result.stderr.rpartition("ImportError: ")[2]
-    assert re.search(r"\[course\]|'course' extra", message), result.stderr
+    script = "import dtutils as dt; assert dt.read_table('table.xlsx').y.tolist() == ['a', 'b']"
+    succeed(python, "-c", script, folder=tmp_path)
+
+
+def test_what_needs_the_course_extra_says_so(python, tmp_path):
+    widget = run(python, "-c", "import dtutils as dt; dt.course.widget('01')", folder=tmp_path)
+    assert "ImportError: " in widget.stderr, widget.stderr
+    lab = run(python.with_name("dtutils"), "lab", "course", folder=tmp_path)
+    for message in (widget.stderr.rpartition("ImportError: ")[2], lab.stderr):
+        assert re.search(r"\[course\]|.course. extra", message), message

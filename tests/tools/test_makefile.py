@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -20,16 +21,38 @@ def make(*arguments):
     )
 
 
-def test_an_old_python_is_refused_with_the_mend(tmp_path):
-    old = tmp_path / "python"
-    old.write_text('#!/bin/sh\n[ "$1" = -V ] && echo Python 3.9.18\n', encoding="utf-8")
-    old.chmod(0o755)
-    run = make("lab", f"PYTHON={old}", f"VENV={tmp_path / 'venv'}")
+def script(path, text):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{text}\n", encoding="utf-8")
+    path.chmod(0o755)
+    return path
+
+
+@pytest.mark.parametrize("minor", [10, 16])
+def test_a_python_out_of_range_is_refused_with_the_mend(tmp_path, minor):
+    posing = f'exec "{sys.executable}" -c "import sys; sys.version_info = (3, {minor}, 0); $2"'
+    python = script(tmp_path / "python", f'[ "$1" = -V ] && echo Python 3.{minor}.0 || {posing}')
+    run = make("lab", f"PYTHON={python}", f"VENV={tmp_path / 'venv'}")
     assert run.returncode != 0
-    assert "needs Python 3.11 or later" in run.stderr
-    assert "is Python 3.9.18" in run.stderr
+    assert "needs Python 3.11 to 3.15" in run.stderr
+    assert f"is Python 3.{minor}.0" in run.stderr
     assert "make lab PYTHON=" in run.stderr
     assert not (tmp_path / "venv").exists()
+
+
+@pytest.mark.parametrize("loads", [True, False])
+def test_setup_says_how_to_get_openmp_only_where_xgboost_does_not_load(tmp_path, loads):
+    script(tmp_path / "bin" / "python", f'[ "$2" != "import xgboost" ] || exit {int(not loads)}')
+    (tmp_path / ".installed").touch()
+    run = make("setup", f"VENV={tmp_path}")
+    assert run.returncode == 0
+    assert ("brew install libomp" in run.stderr) != loads
+
+
+def test_ci_runs_every_check():
+    targets = re.findall(r"(?m)^(test[\w-]*|lint|mutants):", (ROOT / "Makefile").read_text("utf-8"))
+    called = (ROOT / ".ci" / "run").read_text("utf-8").rpartition("make --keep-going")[2].split()
+    assert set(targets) == set(called) - {"\\"}
 
 
 def test_setup_is_redone_only_when_the_pins_are_newer(tmp_path):
