@@ -10,9 +10,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 NUMBERS = np.arange(1, 18)
 
 
-@pytest.mark.parametrize(
-    "name", ["编号", "序号", "id", "No.", "userId", "row_id", "用户ID"]
-)
+@pytest.mark.parametrize("name", ["编号", "序号", "id", "No.", "userId", "row_id", "用户ID"])
 @pytest.mark.parametrize("cells", [NUMBERS, NUMBERS[::-1] + 100.0, [f"S{n}" for n in NUMBERS]])
 def test_a_column_that_numbers_the_rows_is_named(name, cells):
     with pytest.warns(dt.DataWarning, match=f"{name!r} seems to number the rows"):

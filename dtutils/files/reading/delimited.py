@@ -45,6 +45,8 @@ def read_delimited(
     if not any(line.strip("".join(SEPARATORS) + SPACES) for line in lines):
         raise ValueError("It has no rows.")
     text = "\n".join(lines) + "\n"
+    if re.fullmatch(r'"[^"]*"( "[^"]*")+', lines[0]):  # R's header, whatever its cells hold
+        sep = sep or SPACES
     sep = sep or _guess_separator(text, doubts)
     if sep is None or sep == SPACES:
         if rows := _split_at_spaces(lines, doubts, insist=sep == SPACES):

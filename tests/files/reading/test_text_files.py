@@ -114,6 +114,7 @@ def test_older_encodings_are_told_apart(read, encoding, words):
         ('a,b\n"$1,200.50",x\n-$3,y', [1200.5, -3]),
         ("a,b\n１２,x\n1e-3,y", [12, 0.001]),
         ("a,b\n1.0000000000000002,x\n2e-9,y", [np.nextafter(1, 2), 2e-9]),
+        ("a,b\n2024.10,x\n2024.25,y", [2024.1, 2024.25]),
         ("a,b\n20240315,x\n20240316,y", [20240315, 20240316]),
         ("a,b\nNone,1\n无,2\n?,3", ["None", "无", None]),
         ("a,b\n$5-$10,1\n<b>,2\nmen's,3", ["$5-$10", "<b>", "men's"]),
@@ -161,6 +162,28 @@ DOUBTS = [
     ("a,b\nAa,1\nAA,2", "both 'Aa' and 'AA'", ["Aa", "AA"], {"dtype": {"a": str}}, ["Aa", "AA"]),
     ("a,b\n1/2/2024,1", "dayfirst", ["1/2/2024"], {"dayfirst": True}, [pd.Timestamp("2024-02-01")]),
     ("a,b\n2024-13-01,1", "no valid date", ["2024-13-01"], {"dtype": {"a": str}}, ["2024-13-01"]),
+    (
+        "a,b\n2024.1,1\n2024.10,2",
+        "months",
+        ["2024.1", "2024.10"],
+        {"dtype": {"a": float}},
+        [2024.1, 2024.1],
+    ),
+    (
+        "a,b\n2024.9,1\n2024.10,2",
+        "months",
+        ["2024.9", "2024.10"],
+        {"dtype": {"a": float}},
+        [2024.9, 2024.1],
+    ),
+    ("a,b\n3.1,1\n3.10,2", "one number", [3.1, 3.1], {"dtype": {"a": str}}, ["3.1", "3.10"]),
+    (
+        "a,b\n2024-01-14 9:00-10:30,1",
+        "range of times",
+        ["2024-01-14 9:00-10:30"],
+        {"dtype": {"a": str}},
+        ["2024-01-14 9:00-10:30"],
+    ),
     ("a,b\nx,1\nTotal,1", "line 3.*Total", ["x"], {"skipfooter": 0}, ["x", "Total"]),
     ("a,b,c\n1,2,3\n\nSource: us", "line 4", [1], {"skipfooter": 1}, [1]),
     ("By,me\na,b,c\n1,2,3\n4,5,6", "skipped as a title", [1, 4], {"skiprows": 1}, [1, 4]),
@@ -227,6 +250,14 @@ def test_a_header_may_begin_like_a_comment(read):
 def test_times_with_and_without_a_zone_are_not_mixed(read):
     with pytest.warns(DataWarning, match="only some of its times"):
         read("a,b\n2024-01-02T10:00+08:00,1\n2024-01-02 10:00,2")
+
+
+def test_many_columns_with_one_trouble_give_one_warning(read):
+    names = [f"q{number}" for number in range(35)]
+    with pytest.warns(DataWarning) as caught:
+        read(",".join(names) + "".join("\n" + ",".join([cell] * 35) for cell in "12x"))
+    assert len(caught) == 1
+    assert all(repr(name) in str(caught[0].message) for name in names)
 
 
 def test_na_values_replaces_the_usual_blanks(read):
