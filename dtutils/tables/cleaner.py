@@ -214,7 +214,7 @@ class TableCleaner(PlainDisplay, TransformerMixin, BaseEstimator):
     def _spelling(self, frame: pd.DataFrame) -> Spelling:
         table = Spelling.of(frame)
         if self.decimal is not None:
-            table = replace(table, decimal=self.decimal, sep=None)
+            table = replace(table, decimal=self.decimal, sep=None, has_both_marks=False)
         return table if self.dayfirst is None else replace(table, dayfirst=bool(self.dayfirst))
 
     def _find_columns(self, frame: pd.DataFrame, named: bool) -> dict[str, int]:

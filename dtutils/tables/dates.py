@@ -15,6 +15,7 @@ YEAR_LAST = re.compile(r"(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.](?P<year>\d{4})" + TI
 DAY_MONTH = re.compile(rf"(?i)(?P<day>\d\d?)[- ]{MONTH},?[- ](?P<year>\d{{4}})" + TIME)
 MONTH_DAY = re.compile(rf"(?i){MONTH} (?P<day>\d\d?),?[- ](?P<year>\d{{4}})" + TIME)
 SHORT_YEAR = re.compile(rf"(?i)\d\d?[-/.](?:\d\d?|{MONTH})[-/.]\d\d" + TIME)
+ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}:[0-9]{2})?")
 FULL_DATES = (YEAR_FIRST, YEAR_LAST, DAY_MONTH, MONTH_DAY)
 # These two could be numbers, so they are dates only in a column that is known to hold dates.
 YEAR_MONTH = re.compile(r"(?P<year>(?:19|20)\d\d)[-/.年](?P<month>1[0-2]|0?[1-9])月?")
@@ -63,6 +64,8 @@ def read_dates(texts: list[str], dayfirst: bool | None) -> tuple[pd.DatetimeInde
 
 
 def _as_iso(text: str, dayfirst: bool | None) -> tuple[str | None, Zone]:
+    if ISO.fullmatch(text):  # much the commonest
+        return text, None
     forms = (*FULL_DATES, YEAR_MONTH, DIGITS_ONLY)
     match = next(filter(None, (form.fullmatch(text) for form in forms)), None)
     if match is None:

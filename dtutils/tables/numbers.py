@@ -15,6 +15,7 @@ CURRENCIES = "$€£¥￥"
 NUMBER_LIKE = re.compile(
     rf"[-+−(]?[{CURRENCIES}]? ?-?[.,]?\d[\d.,．'\s]*([eE][-+]?\d+)? ?[%％{CURRENCIES})]?"
 )
+NEGATIVE = re.compile(rf"\([{CURRENCIES}]?\d[\d.,]*%?\)|\d[\d.,]*-")
 # float64 tells apart all whole numbers of up to 15 digits.
 CODE = re.compile(r"0\d+|[-+]?\d{16,}")
 
@@ -80,12 +81,22 @@ def strip_unit(texts: list[str]) -> tuple[list[str], str]:
     """
     if not all(map(str.isascii, texts)):
         texts = [text.translate(PLAIN_SIGNS) for text in texts]
+    texts = _with_leading_minus(texts)
     for sign in filter("".join(texts).__contains__, "%" + CURRENCIES):
         signed = [sign in text for text in texts if looks_numeric(text)]
         if sum(signed) >= len(signed) / 2:
             at_an_end = " *%$" if sign == "%" else rf"(?<![^-+])[{sign}] ?| ?[{sign}]$"
             return [re.sub(at_an_end, "", t) if t.count(sign) == 1 else "" for t in texts], sign
     return texts, ""
+
+
+def _with_leading_minus(texts: list[str]) -> list[str]:
+    """Accounts write -1.50 as (1.50) or 1.50-. But (1), (2) are labels, and 2- is a grade."""
+    ends = [text for text in texts if text.endswith((")", "-")) and NEGATIVE.fullmatch(text)]
+    are_amounts = any("." in text or "," in text for text in ends)
+    if ends and (are_amounts or (ends[0][0] == "(" and any(map(str.isdecimal, texts)))):
+        return ["-" + text.strip("()-") if NEGATIVE.fullmatch(text) else text for text in texts]
+    return texts
 
 
 def meaning(text: str) -> str | int | float:

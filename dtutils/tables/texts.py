@@ -1,6 +1,5 @@
 """A column of text, read as numbers or dates. `read_table` and `TableCleaner` both ask here."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -28,6 +27,7 @@ class Spelling:
     decimal: str | None = None
     dayfirst: bool | None = None
     na_values: list[str] | None = None
+    has_both_marks: bool = False  # 0.5 in one column, and 0,5 in another
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> "Spelling":
@@ -127,10 +127,12 @@ class TextColumn:
         if len(self.styles) == 1:
             decimal = next(iter(self.styles)).decimal
             # Among commas or decimal points, "1,3" may be a list of answers.
-            may_be_list = table.sep in (",", WORKBOOK) or table.decimal == "."
-            sure = decimal == "." or training == "," or not may_be_list
+            may_be_list = (
+                table.sep in (",", WORKBOOK) or table.decimal == "." or table.has_both_marks
+            )
+            sure = decimal == "." or training == "," or "." in example or not may_be_list
         elif "." in example and table.sep in (",", "，", " ", WORKBOOK):
-            decimal, sure = ".", table.decimal != ","
+            decimal, sure = ".", table.decimal != "," and not table.has_both_marks
         elif known := table.decimal or training:
             decimal, sure = known, True
         else:
@@ -164,7 +166,7 @@ class TextColumn:
 
     def note_lost_zero(self, doubts: Doubts) -> None:
         """Sections or versions 1.1 and 1.10 are two things, but one number."""
-        tens = (text for text in self.texts if re.fullmatch(r"\d+\.[1-9]0", text))
+        tens = (text for text in self.texts if text[-3:-2] == "." and text[-1] == "0")
         texts = set(self.texts)
         if twin := next((text for text in tens if text[:-1] in texts), None):
             doubts.add(

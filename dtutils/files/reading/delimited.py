@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dtutils.files.reading.aligned import split_aligned, split_words
 from dtutils.files.reading.dialects import has_row_names
-from dtutils.files.reading.grid import Grid, check_shape, make_grid, tidy
+from dtutils.files.reading.grid import Grid, check_shape, make_grid
 
 # Rarest in ordinary text first, since that one wins a tie.
 SEPARATORS = ("\t", ";", "|", ",", "，", "；")
@@ -110,10 +110,11 @@ def _cut(text: str, sep: str, skipped: int, doubts: list[str]) -> tuple[list[lis
     # The extra line is a row of its own only if every quotation mark before it was closed.
     reader = csv.reader(_lines(text + "end\n"), delimiter=sep, skipinitialspace=True)
     rows, lines, swallowed = [], [], []
+    shared: dict[str, str] = {}  # equal cells as one string, to save memory
     line, row = skipped + 1, []
     try:
         for row in reader:
-            rows.append(list(map(tidy, row)))
+            rows.append(list(map(shared.setdefault, row, row)))
             lines.append(line)
             check_shape(len(rows), len(row))
             if skipped + reader.line_num > line and _holds_whole_rows(row, sep):

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,8 +40,7 @@ def check_shape(n_rows: int, n_columns: int) -> None:
         )
 
 
-@lru_cache(maxsize=2**14)  # which also lets equal cells share one string
-def tidy(cell: str) -> str:
+def _tidy(cell: str) -> str:
     """Remove differences that nobody can see, which would split one category in two."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\u200b", "")
@@ -55,5 +53,5 @@ def make_grid(rows: list[list[str]], lines: Iterable[int] | None = None) -> Grid
     check_shape(len(rows), max(widths))
     cells = np.full((len(rows), max(widths)), "", dtype=object)
     for position, row in enumerate(rows):
-        cells[position, : len(row)] = list(map(tidy, row))
+        cells[position, : len(row)] = list(map(_tidy, row))
     return Grid(cells, np.array(list(lines or range(1, len(rows) + 1))), np.array(widths))

@@ -65,7 +65,7 @@ def type_columns(
 
 
 def _find_spelling(columns: list[TextColumn], conventions: Conventions) -> Spelling:
-    """A column such as 0.5, which only one style fits, settles 1,234 in another. So for dates."""
+    """A column such as 0.5, which only one style fits, settles 1,234 in another."""
     training = conventions.training
     numbers = [c for c in columns if c.name not in training or training[c.name].kind == NUMBER]
     decimals = {
@@ -73,7 +73,8 @@ def _find_spelling(columns: list[TextColumn], conventions: Conventions) -> Spell
     }
     orders = {c.dayfirst for c in columns if not c.is_number.all() and c.share(c.is_date) > 0.5}
     dayfirst = _agreed(orders | {conventions.dayfirst})
-    return Spelling(conventions.sep, _agreed(decimals), dayfirst, conventions.na_values)
+    both = len(decimals) > 1
+    return Spelling(conventions.sep, _agreed(decimals), dayfirst, conventions.na_values, both)
 
 
 def _agreed(choices: set[Choice | None]) -> Choice | None:
@@ -167,7 +168,7 @@ class _Typist:
         return column.as_text()
 
     def _as_dates(self, column: TextColumn) -> pd.Series:
-        dates = column.dates(self.spelling.dayfirst, self.doubts)
+        dates = column.dates(None, self.doubts)
         if (invalid := dates.isna().to_numpy() & (column.codes >= 0)).any():
             text = column.texts[column.codes[invalid.argmax()]]
             raise ValueError(
