@@ -102,6 +102,9 @@ def _learn_from_text(
         plan = replace(plan, decimal=None if is_stored else decimal or table.decimal)
     else:
         values = column.dates(table.dayfirst, Doubts())  # `transform` tells of time zones
+        if values.count() < column.counts[column.is_date].sum() / 2:
+            odd = column.as_text()[values.isna()].dropna().iloc[0]
+            raise ValueError(f"{odd!r} is no valid date, or is a range of times.")
         order = table.dayfirst if column.dayfirst is None else column.dayfirst
         plan = replace(plan, dayfirst=order)
     notes = column.as_text()[values.isna()].dropna().unique()

@@ -11,6 +11,7 @@ from dtutils.tables.columns import as_numbers
 from dtutils.tables.shapes import as_series
 
 MAX_CLASSES = 1_000
+MANY_CLASSES = 100  # more numbers than this are probably a quantity
 LARGEST_TARGET = 1e100  # its square, times any weight, stays finite
 WEIGHT_RANGE = (1e-50, 1e50)  # for the largest weight
 
@@ -76,6 +77,12 @@ def read_classes(
         )
     if len(codes) > 20 and len(classes) > len(codes) / 2:
         warn(f"y has {len(classes)} classes in only {len(codes)} rows. {mend}.")
+    elif len(classes) > MANY_CLASSES and values.dtype.kind in "iuf":
+        warn(
+            f"y holds {len(classes)} different numbers, and each counts as a class of its own, "
+            f"which takes much time and memory. {mend}; if these are classes, pass "
+            "y.astype('category')."
+        )
     return classes, codes
 
 

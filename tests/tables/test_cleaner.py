@@ -98,6 +98,11 @@ def test_dates_that_can_be_read_in_two_ways_are_not_guessed():
     assert clean(table["a"], dayfirst=False)["a (month)"] == [1, 2]
 
 
+def test_ranges_of_times_are_not_silently_made_blank():
+    with pytest.warns(DataWarning, match="'a' was left out.*range of times"):
+        assert kept(pd.DataFrame({"a": ["2024-01-14 09:00-10:30", "2024-01-14 14:00-15:30"]})) == []
+
+
 def test_an_unsure_decimal_mark_is_told_once_and_can_be_settled():
     cells = ["200", "1,200", "4,800", "unknown"]
     with pytest.warns(DataWarning, match="'1,200' was read as 1200") as caught:

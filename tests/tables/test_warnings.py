@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import dtutils as dt
-from dtutils.tables import Column, Schema
+from dtutils.tables import Column, Schema, read_classes
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -48,3 +48,11 @@ def test_a_multiindex_gives_readable_names():
     assert list(dt.TableCleaner().fit_transform(X)) == ["kg mean", "kg max", "town"]
     as_tuples = Schema(tuple(Column(str(label)) for label in labels), named=True)
     assert as_tuples.encode(X).tolist() == X.to_numpy().tolist()
+
+
+def test_hundreds_of_numbers_are_probably_not_classes():
+    counts = pd.Series(np.arange(5000) % 869)
+    with pytest.warns(dt.DataWarning, match="869 different numbers.*Regressor"):
+        read_classes(counts)
+    assert len(read_classes(counts.astype("category"))[0]) == 869
+    assert len(read_classes(counts % 100)[0]) == 100

@@ -44,7 +44,9 @@ def read_sheet(data: bytes, sheet_name: str | int | None, decimal: str, doubts: 
             _add_what_calamine_omits(grid, archive, sheet.name, doubts)
     except DAMAGE as error:
         if "Cell limit" in str(error):
-            raise ValueError("A sheet spans too many cells. Delete any stray cells.") from error
+            raise ValueError(
+                "One of its sheets spans too many cells. Delete stray cells, or pass sheet_name=."
+            ) from error
         raise ValueError(
             "It is a damaged or incomplete workbook, a very old .xls, or one with a password. "
             f"{SAVE_AGAIN}"
