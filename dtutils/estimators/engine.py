@@ -62,10 +62,13 @@ def _can_compile() -> bool:
     return True
 
 
+def _is_loaded() -> bool:
+    return "dtutils.compiled.predictor" in sys.modules
+
+
 def _uses_compiled(engine: str, is_much_work: bool) -> bool:
     if engine == "auto":
-        is_loaded = "dtutils.compiled.predictor" in sys.modules
-        is_worth_it = is_loaded or is_much_work or Stopwatch.seconds > SECONDS_TO_LOAD
+        is_worth_it = _is_loaded() or is_much_work or Stopwatch.seconds > SECONDS_TO_LOAD
         return is_worth_it and _can_compile()
     return engine == "compiled" and _can_compile()
 

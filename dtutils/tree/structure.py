@@ -91,6 +91,7 @@ class Tree:
     strict: bool = False  # read from XGBoost, which prints the same question as "x < t"
     # (nodes, classes): how many rows each class has, where row weights hide that from `value`
     class_rows: Ints | None = None
+    class_weighted: bool = False  # for trees without `class_rows`, whose weights may add up to n
 
     @property
     def root(self) -> Node:
@@ -113,7 +114,8 @@ class Tree:
         """Whether `value` comes from rows that count for more or less than one each."""
         if self.criterion == BOOSTING:  # its `weight` is a sum of Hessians
             return False
-        return self.class_rows is not None or bool((self.weight != self.n_rows).any())
+        is_told = self.class_weighted or self.class_rows is not None
+        return is_told or bool((self.weight != self.n_rows).any())
 
     def children(self, node: int) -> range:
         return range(self.first_child[node], self.first_child[node] + self.n_children[node])

@@ -19,13 +19,15 @@ def pick(rng, **choices):
 def tree_limits(rng, n_classes):
     return pick(
         rng,
-        criterion=["entropy", "gini", "gain_ratio"] if n_classes else ["squared_error"],
+        criterion=["entropy", "gini", "gain_ratio", "error"] if n_classes else ["squared_error"],
         max_depth=[None, None, 3],
         min_samples_split=[2, 2, 9],
         min_samples_leaf=[1, 1, 4],
         min_gain=[None, None, 0, 0.05],
         max_features=[None, 1, "sqrt"],
         ccp_alpha=[0, 0, 0.01],
+        min_impurity_decrease=[0, 0, 0.01],
+        max_leaf_nodes=[None, None, 7],
     )
 
 
@@ -193,7 +195,7 @@ def test_many_category_lists():
     assert len(compiled.tree_.categories) > 16 * 4
 
 
-@pytest.mark.parametrize("criterion", ["entropy", "gini", "gain_ratio"])
+@pytest.mark.parametrize("criterion", ["entropy", "gini", "gain_ratio", "error"])
 def test_ties_at_zero_gain(criterion):
     X = np.array(list(np.ndindex(2, 2, 2, 3)), dtype=float)
     check_engines(dt.DecisionTreeClassifier(criterion=criterion), X, X[:, :3].sum(axis=1) % 2)
@@ -204,3 +206,27 @@ def test_category_codes_on_either_side_of_one_word():
     y = np.tile(np.random.default_rng(0).normal(size=70), 3)
     X_new = pd.concat([X, pd.DataFrame({"kind": ["never seen", None]})])
     check_engines(dt.DecisionTreeRegressor(max_depth=4), X, y, X_new=X_new)
+
+
+@pytest.mark.parametrize("criterion", ["entropy", "gini", "gain_ratio", "error"])
+def test_weights_that_differ_a_millionfold_and_more(criterion):
+    model = dt.DecisionTreeClassifier(criterion=criterion)
+    check_engines(model, [[0], [1], [2], [3]], [0, 2, 1, 1], [1e-6, 1e-6, 1e6, 1e6])
+    for seed in range(12):
+        X, y = messy_table(seed, 20, n_classes=2 + seed % 2)
+        check_engines(
+            model, X, y, 10.0 ** (np.random.default_rng(seed).integers(2, size=20) * seed)
+        )
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_adaboost(n_classes):
+    X, y = messy_table(n_classes, 90, n_classes)
+    check_engines(dt.AdaBoostClassifier(8, max_depth=2), X, y, some_weights(n_classes, 90))
+
+
+@pytest.mark.parametrize("loss", ["absolute_error", "poisson"])
+def test_losses_that_take_their_own_steps(loss):
+    X, y = messy_table(0, 90, n_classes=6)
+    model = dt.GradientBoostingRegressor(4, loss=loss, max_depth=3, subsample=0.8, random_state=0)
+    check_engines(model, X, y, some_weights(1, 90))

@@ -89,7 +89,8 @@ def test_scores_are_the_start_plus_every_trees_leaf(n_classes):
 )
 def test_a_root_that_is_too_light_leaves_the_base_score(n_classes, base_score, start):
     model = booster(n_classes, 1, base_score=base_score, min_child_weight=99)
-    model.fit([[0], [1], [2]], [0, 1, 1 if n_classes == 2 else 2], [1, 1, 2])
+    with pytest.warns(dt.DataWarning, match="No tree could split.*min_child_weight=99"):
+        model.fit([[0], [1], [2]], [0, 1, 1 if n_classes == 2 else 2], [1, 1, 2])
     assert stages(model, [[0]])[0][0] == pytest.approx(start)
 
 

@@ -118,3 +118,29 @@ def test_a_students_impurity_need_not_take_the_bootstraps_weights():
     X, y = messy_table(0, 30)
     forests = (dt.RandomForestClassifier(2, criterion=c, random_state=0) for c in (own, "gini"))
     assert_same_trees(*(forest.fit(X, y) for forest in forests))
+
+
+@pytest.mark.parametrize(("max_samples", "n_draws"), [(None, 80), (0.26, 20), (7, 7), (0.001, 1)])
+def test_max_samples_is_the_size_of_each_bag(max_samples, n_draws):
+    X, y = messy_table(0, 80)
+    options = {"max_samples": max_samples, "max_depth": 1, "oob_score": True, "random_state": 0}
+    forest = dt.RandomForestClassifier(1, **options).fit(X, y)
+    root = forest.estimators_[0].tree_.root
+    assert root.weight == n_draws
+    assert np.isnan(forest.oob_decision_function_[:, 0]).sum() == root.n_rows
+
+
+def test_max_samples_needs_a_bootstrap():
+    with pytest.raises(ValueError, match="bootstrap=True"):
+        dt.RandomForestClassifier(max_samples=0.5, bootstrap=False).fit(*messy_table(0))
+
+
+def test_leaves_and_paths_are_laid_out_as_in_scikit_learn():
+    X, y = messy_table(0)
+    forest = dt.RandomForestClassifier(3, max_leaf_nodes=5, random_state=0).fit(X, y)
+    leaves, (paths, starts) = forest.apply(X), forest.decision_path(X)
+    assert starts.tolist() == [0, 9, 18, 27]
+    for i, member in enumerate(forest.estimators_):
+        own = paths[:, starts[i] : starts[i + 1]].toarray()
+        assert (own == member.decision_path(X).toarray()).all()
+        assert leaves[:, i].tolist() == [np.flatnonzero(path)[-1] for path in own]

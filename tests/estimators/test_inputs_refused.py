@@ -62,7 +62,9 @@ BAD_WEIGHTS = [
 
 @pytest.fixture(params=every_model())
 def model(request):
-    return clone(request.param)
+    model = clone(request.param)
+    is_booster = hasattr(model, "min_child_weight")  # which four rows are too few for
+    return model.set_params(min_child_weight=0) if is_booster else model
 
 
 def refuses(message, function, *arguments, **options):
@@ -179,6 +181,11 @@ BAD_PARAMETERS = [
     ("learning_rate", 0, "above 0"),
     ("subsample", 80, "share"),
     ("max_bins", 1, "at least 2"),
+    ("max_leaf_nodes", 1, "at least 2"),
+    ("max_samples", 1.5, "share"),
+    ("validation_fraction", 1, "between 0 and 1"),
+    ("loss", "huber", "one of"),
+    ("eval_metric", "f1", "one of"),
 ]
 
 
@@ -190,7 +197,7 @@ def test_bad_parameters_name_the_mend(kind):
             refuses(f"{name} .*{message}", kind(**{name: value}).fit, X, y)
     for name in names & RULES.keys():
         refuses(f"{name} must be", kind(**{name: "?"}).fit, X, y)
-    assert names - RULES.keys() <= {"criterion", "tie_class", "categorical_features", "base_score"}
+    assert names - RULES.keys() <= {name for name, *_ in BAD_PARAMETERS} | {"base_score"}
 
 
 def test_a_misspelt_criterion_gets_a_suggestion():
@@ -203,7 +210,22 @@ def test_the_limit_on_classes(kind):
     refuses("1,001 classes; the limit is 1,000", kind().fit, labels[:, None], labels)
     model = kind(max_depth=0, engine="readable")
     model.set_params(**{"n_estimators": 1} if hasattr(model, "n_estimators") else {})
-    assert model.fit(labels[2:, None], labels[2:]).predict_proba([[0]]).shape == (1, 1000)
+    with pytest.warns(dt.DataWarning, match="1000 different numbers.*Regressor"):
+        assert model.fit(labels[2:, None], labels[2:]).predict_proba([[0]]).shape == (1, 1000)
+
+
+@pytest.mark.parametrize("kind", [*ESTIMATORS[::2], dt.AdaBoostClassifier])
+def test_counts_given_to_a_classifier_get_a_warning_before_any_tree_is_grown(kind, monkeypatch):
+    monkeypatch.delattr("dtutils.estimators.engine.EitherGrower.__init__")
+    hours, counts = dt.datasets.load_bike_sharing()
+    with pytest.raises(dt.DataWarning, match="869 different numbers.*Regressor"):
+        kind().fit(hours.select_dtypes("number"), counts)
+
+
+def test_many_true_classes_get_no_warning():
+    rows = np.arange(600)
+    for labels in (rows % 100, (rows % 200).astype(str), pd.Series(rows % 200, dtype="category")):
+        assert dt.DecisionTreeClassifier(max_depth=0).fit(rows[:, None], labels).get_depth() == 0
 
 
 def test_the_limit_on_categories(model, monkeypatch):

@@ -31,7 +31,7 @@ EXEMPTIONS = {
         {"bootstrap": False},
     ),
     "check_class_weight_classifiers": (
-        "class_weight",
+        "min_gain",
         "A full tree gives the lightest row a leaf of its own. The check stops scikit-learn's "
         "trees early with min_weight_fraction_leaf, which ours lack.",
         {"min_gain": 0.01},
@@ -40,11 +40,19 @@ EXEMPTIONS = {
 
 
 def exemptions(model):
-    return {check: why for check, (name, why, _) in EXEMPTIONS.items() if hasattr(model, name)}
+    return {
+        check: why
+        for check, (name, why, _) in EXEMPTIONS.items()
+        if hasattr(model, name) and ("classifiers" not in check or is_classifier(model))
+    }
 
 
 @estimator_checks.parametrize_with_checks(
-    [*map(small, ESTIMATORS), dt.DecisionTreeClassifier(branching="multiway")],
+    [
+        *map(small, ESTIMATORS),
+        small(dt.AdaBoostClassifier),
+        dt.DecisionTreeClassifier(branching="multiway"),
+    ],
     expected_failed_checks=exemptions,
 )
 def test_check_estimator(estimator, check):

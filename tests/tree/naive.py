@@ -24,11 +24,21 @@ def gini(y, w):
     return 1 - sum(p * p for p in shares(y, w))
 
 
+def error(y, w):
+    return 1 - max(shares(y, w))
+
+
 def variance(y, w):
     return np.average((y - np.average(y, weights=w)) ** 2, weights=w)
 
 
-IMPURITIES = {"entropy": entropy, "gain_ratio": entropy, "gini": gini, "squared_error": variance}
+IMPURITIES = {
+    "entropy": entropy,
+    "gain_ratio": entropy,
+    "gini": gini,
+    "error": error,
+    "squared_error": variance,
+}
 
 
 def gain(criterion, y, w, branches):

@@ -93,3 +93,33 @@ def test_scores(criterion, n_classes):
     for weights in (None, some_weights(2, N_ROWS)):
         expected = reference.score(X_new, y_new, weights)
         assert ours.score(X_new, y_new, weights) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("engine", ["readable", "compiled"])
+@pytest.mark.parametrize(("criterion", "n_classes"), TASKS)
+@pytest.mark.parametrize(
+    "limits",
+    [
+        {"max_leaf_nodes": 2},
+        {"max_leaf_nodes": 9},
+        {"max_leaf_nodes": 9, "max_depth": 3},
+        {"min_impurity_decrease": 0.03},
+        {"min_impurity_decrease": 0.03, "max_leaf_nodes": 6},
+    ],
+    ids=str,
+)
+def test_limits_on_leaves_and_on_weighted_gains(limits, criterion, n_classes, engine):
+    (X, y), weights = table(2, n_classes), some_weights(2, N_ROWS)
+    options = {"max_depth": None} | limits
+    ours, reference = (m.fit(X, y, weights) for m in twins(criterion, engine, **options))
+    assert ours.get_n_leaves() == reference.get_n_leaves()
+    assert ours.get_n_leaves() < twins(criterion, engine, max_depth=9)[0].fit(X, y).get_n_leaves()
+    assert_allclose(ours.feature_importances_, reference.feature_importances_, atol=1e-12)
+    assert_allclose(ours.predict(X), reference.predict(X), atol=1e-12)
+
+
+def test_decision_paths():
+    ours, reference = (model.fit(*table(4, 2, blanks=0.2)) for model in twins("gini"))
+    X, _ = table(9, 2, blanks=0.2)
+    in_their_order = [node.id for node in ours.tree_.walk()]
+    assert (ours.decision_path(X)[:, in_their_order] != reference.decision_path(X)).nnz == 0

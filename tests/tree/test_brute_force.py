@@ -45,7 +45,7 @@ def tree_for(criterion, **options):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("criterion", ["entropy", "gini", "squared_error"])
+@pytest.mark.parametrize("criterion", ["entropy", "gini", "error", "squared_error"])
 def test_binary_splits_are_the_best_of_all_subsets(criterion, seed):
     X, y = messy_table(seed, N_ROWS, 0 if criterion == "squared_error" else 2, blanks=0.25)
     model = tree_for(criterion, max_depth=4)
@@ -53,7 +53,7 @@ def test_binary_splits_are_the_best_of_all_subsets(criterion, seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("criterion", ["entropy", "gini", "gain_ratio"])
+@pytest.mark.parametrize("criterion", ["entropy", "gini", "error", "gain_ratio"])
 def test_thresholds_are_best_for_many_classes_and_a_leaf_limit(criterion, seed):
     def roomy_splits(x, *_):
         return [pair for pair in naive.binary_splits(x) if min(map(sum, pair)) >= 3]
@@ -79,7 +79,7 @@ def test_many_classes_order_categories_by_the_majority_class(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("criterion", ["entropy", "gini", "gain_ratio", "squared_error"])
+@pytest.mark.parametrize("criterion", ["entropy", "gini", "error", "gain_ratio", "squared_error"])
 def test_multiway_splits_follow_c45(criterion, seed):
     X, y = messy_table(seed, N_ROWS, 0 if criterion == "squared_error" else 3, blanks=0.2)
     X = X.drop(columns="smooth")  # it would win too often to leave room for the categories

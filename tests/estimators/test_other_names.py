@@ -1,0 +1,52 @@
+"""Code pasted from a scikit-learn or XGBoost tutorial is told what to write."""
+
+import pytest
+import xgboost
+from sklearn import ensemble, tree
+
+import dtutils as dt
+from dtutils.estimators.other_names import OURS
+from tests.samples import ESTIMATORS
+
+COUNTERPARTS = [
+    (dt.DecisionTreeClassifier, tree.DecisionTreeClassifier),
+    (dt.DecisionTreeRegressor, tree.DecisionTreeRegressor),
+    (dt.RandomForestClassifier, ensemble.RandomForestClassifier),
+    (dt.RandomForestRegressor, ensemble.RandomForestRegressor),
+    (dt.AdaBoostClassifier, ensemble.AdaBoostClassifier),
+    (dt.GradientBoostingClassifier, ensemble.GradientBoostingClassifier),
+    (dt.GradientBoostingClassifier, ensemble.HistGradientBoostingClassifier),
+    (dt.GradientBoostingClassifier, xgboost.XGBClassifier),
+    (dt.GradientBoostingRegressor, ensemble.GradientBoostingRegressor),
+    (dt.GradientBoostingRegressor, xgboost.XGBRegressor),
+]
+
+
+@pytest.mark.parametrize(("ours", "theirs"), COUNTERPARTS)
+def test_each_argument_that_we_lack_names_ours_or_says_that_there_is_none(ours, theirs):
+    own = ours().get_params().keys()
+    lacking = theirs().get_params(deep=False).keys() - own
+    assert lacking
+    for name in lacking:
+        advice = rf"'{name}' for {ours.__name__}\. (Use ({'|'.join(own)})\.|There is none)"
+        with pytest.raises(TypeError, match=advice):
+            ours(**{name: 1})
+        with pytest.raises(ValueError, match=advice):
+            ours().set_params(**{name: 1})
+
+
+def test_every_name_that_is_advised_exists():
+    own = {name for kind in ESTIMATORS for name in kind().get_params()}
+    assert {ours for ours, _ in OURS.values()} - own == {"eval_set"}
+
+
+def test_an_argument_in_the_wrong_place_or_misspelt():
+    booster = dt.GradientBoostingClassifier
+    with pytest.raises(TypeError, match=r"Classifier\(early_stopping_rounds=\.\.\.\)"):
+        booster().fit([[0]], [0], early_stopping_rounds=5)
+    with pytest.raises(TypeError, match="Give eval_set to fit"):
+        booster(eval_set=[])
+    with pytest.raises(TypeError, match="Did you mean max_depth"):
+        booster(maxdepth=3)
+    with pytest.raises(TypeError, match="Use class_weight"):
+        booster(scale_pos_weight=19)
