@@ -19,7 +19,7 @@ from dtutils.formulas.splits import (
     variance_reduction,
     weighted_entropy,
 )
-from dtutils.inspection import explain, partial_dependence, shap_values, show_work
+from dtutils.inspection import explain, partial_dependence, shap_values, show_tree_work, show_work
 from dtutils.inspection.rules import export_text
 from dtutils.tables import DataWarning
 from dtutils.tables.cleaner import TableCleaner
@@ -70,6 +70,7 @@ __all__ = [
     "read_table",
     "save",
     "shap_values",
+    "show_tree_work",
     "show_work",
     "threshold_gains",
     "variance",

@@ -1,18 +1,36 @@
 """Lines of arithmetic, in plain text and in LaTeX. No user's text ever enters them."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dtutils.formulas.impurity import entropy, gini, variance, weighted_mean
 from dtutils.inspection.writing import Text, html_row, joined, rounded, words
-from dtutils.tables.arrays import Array, Floats, Ints
+from dtutils.tables.arrays import Array, Floats
 
 MAX_TERMS = 6
+MOST_EXTRA_DECIMALS = 6
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 MINUS, PLUS, TIMES = Text(" − ", " - "), Text(" + ", " + "), Text(" × ", r" \times ")
 LEADING_MINUS, SQUARED = Text("−", "-"), Text("²", "^2")
+
+
+def operands(
+    numbers: Sequence[float] | Floats, formula: Callable[[Floats], object], decimals: int = 3
+) -> list[str]:
+    """The numbers, with as many decimals as make the formula come out as its result is printed.
+
+    >>> operands([0.99750, 0.88938], lambda v: v[0] - v[1])  # 0.998 − 0.889 is not 0.108
+    ['0.9975', '0.8894']
+    """
+
+    def result(values: Sequence[float] | Floats) -> float:
+        return float(rounded(np.asarray(formula(np.array(values))).item(), decimals))
+
+    for extra in range(MOST_EXTRA_DECIMALS):
+        texts = [rounded(number, decimals + extra) for number in numbers]
+        if result([float(text) for text in texts]) == result(numbers):
+            return texts
+    return [rounded(number, decimals + 1) for number in numbers]  # a result that ends in a half
 
 
 def fraction(top: Text | str | int, bottom: Text | str | int) -> Text:
@@ -60,89 +78,6 @@ def equations(lines: Sequence[Sequence[Text | str]]) -> Text:
     )
 
 
-def p_log_p(counts: Ints) -> Text:
-    """The terms of an entropy: −(3/4)·log₂(3/4) − (1/4)·log₂(1/4)."""
-    shares = [fraction(int(count), int(counts.sum())) for count in _ends(counts[counts > 0])]
-    terms = [Text("(", "") + p + Text(")·log₂(", r"\log_2") + p + Text(")", "") for p in shares]
-    return LEADING_MINUS + series(MINUS, terms)
-
-
-def _ends(values: Array) -> Array:
+def ends(values: Array) -> Array:
     """Enough of the values for `series` to print what it would print of them all."""
-    return values if len(values) <= MAX_TERMS else np.r_[values[:MAX_TERMS], values[-1]]
-
-
-class Impurity(Protocol):
-    """One measure of impurity: its value, and the arithmetic that gives it."""
-
-    symbol: str
-    noun: str
-
-    def of(self, y: Array) -> float: ...
-
-    def terms(self, y: Array) -> Text: ...
-
-    def written(self, number: float) -> str: ...
-
-
-class Entropy:
-    symbol, noun = "Ent", "entropy"
-
-    def of(self, y: Ints) -> float:
-        return entropy(y)
-
-    def terms(self, y: Ints) -> Text:
-        return p_log_p(np.bincount(y))
-
-    def written(self, number: float) -> str:
-        return rounded(number)
-
-
-class Gini:
-    symbol, noun = "Gini", "Gini impurity"
-
-    def of(self, y: Ints) -> float:
-        return gini(y)
-
-    def terms(self, y: Ints) -> Text:
-        counts = _ends(np.unique(y, return_counts=True)[1])
-        squares = [bracketed(fraction(int(count), len(y))) + SQUARED for count in counts]
-        return "1" + MINUS + series(MINUS, squares)
-
-    def written(self, number: float) -> str:
-        return rounded(number)
-
-
-class Variance:
-    symbol, noun = "Var", "variance"
-
-    def __init__(self, y: Floats, ddof: int) -> None:
-        self.ddof = ddof
-        # Four digits of the whole table's spread, whatever the unit.
-        spread = variance(y, ddof) or 1.0
-        self.decimals = max(0, 3 - int(np.floor(np.log10(spread))))
-        self.mean_decimals = max(0, 3 - int(np.floor(np.log10(spread) / 2)))
-
-    def of(self, y: Floats) -> float:
-        return variance(y, self.ddof)
-
-    def mean(self, y: Floats) -> str:
-        return self._short(weighted_mean(y, np.ones(len(y))))
-
-    def terms(self, y: Floats) -> Text:
-        if len(y) == 1:
-            return Text("0 (a single row)", r"0 \text{ (a single row)}")
-        mean = self.mean(y)
-        less_mean = PLUS + mean[1:] if mean.startswith("-") else MINUS + mean
-        squares = ["(" + (self._short(value) + less_mean) + ")" + SQUARED for value in _ends(y)]
-        if len(squares) > 4:
-            squares = [*squares[:2], Text("…", r"\cdots"), squares[-1]]
-        total = Text("[", "") + joined(PLUS, squares) + Text("]", "")
-        less_one = Text("(", "") + str(len(y)) + MINUS + "1" + Text(")", "")
-        return fraction(total, less_one if self.ddof else len(y))
-
-    def written(self, number: float) -> str:
-        return rounded(number, self.decimals)
-
-    def _short(self, value: float) -> str:
-        return np.format_float_positional(round(value, self.mean_decimals) + 0.0, trim="-")
+    return values if len(values) <= MAX_TERMS else values[[*range(MAX_TERMS), -1]]

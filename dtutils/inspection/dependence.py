@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dtutils.inspection.pipelines import cleaner_of
 from dtutils.inspection.shapley import class_position
 from dtutils.tables import as_frame, plain
 from dtutils.tables.arrays import TableLike
@@ -33,6 +34,7 @@ def partial_dependence(
     X : table
         The rows to average over. Each value costs one prediction of them all.
     column : name, or position in a table without names
+        After a `TableCleaner`, also one part of a date, such as "day (month)".
     values : list, optional
         The values to try. By default those of the column: past 30, every so many of its
         sorted numbers, or its commonest categories. If it has blanks, a blank comes last.
@@ -52,6 +54,7 @@ def partial_dependence(
     >>> partial_dependence(model, X, "garden").to_dict()
     {'no': 100.0, 'yes': 140.0}
     """
+    model, X = past_the_cleaner(model, X, column)
     frame, named = as_frame(X)
     cells = column_of(frame, column)
     classes = getattr(model, "classes_", None)
@@ -69,6 +72,14 @@ def partial_dependence(
     index = pd.Index(tried, name=cells.name)
     name = "mean prediction" if classes is None else "mean probability"
     return pd.Series([mean_prediction(value) for value in tried], index, float, name)
+
+
+def past_the_cleaner(model: Any, X: TableLike, column: Any) -> tuple[Any, TableLike]:
+    """The model and its cleaned rows, where "1,200" is a number, if those have `column`."""
+    cleaner = cleaner_of(model)
+    if cleaner is not None and column in cleaner.get_feature_names_out().tolist():
+        return model[-1], cleaner.transform(X)
+    return model, X
 
 
 def column_of(frame: pd.DataFrame, column: Any) -> pd.Series:

@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from dtutils.estimators.adaboost import AdaBoostClassifier, probabilities_of
+from dtutils.estimators.base import Model
 from dtutils.inspection.models import Trees, trees_of
 from dtutils.inspection.paths import Row, describe_path, route
 from dtutils.inspection.rows import Rows
@@ -74,8 +76,8 @@ def explain(model: Any, row: Any) -> Explanation:
     """Say in words how a model reaches its prediction for one row.
 
     For a tree, that is the path, with what happens to blanks and unseen categories. For a
-    forest it is the votes, and for a booster the base score and the summed leaves. For any
-    ensemble it also names the features that moved this row most, by their `shap_values`.
+    forest or AdaBoost it is the votes, and for a booster the base score and the summed leaves.
+    For any ensemble it also names the features that moved this row most, by their `shap_values`.
 
     Parameters
     ----------
@@ -112,14 +114,18 @@ def explain(model: Any, row: Any) -> Explanation:
     leaves = np.array([predict_values(tree, X)[0] for tree in trees])
 
     classes, scoring = trees[0].classes, scoring_of(source, X)
-    if scoring is None:
+    estimator = source.estimator
+    if isinstance(estimator, AdaBoostClassifier):
+        votes = np.array([predict_values(tree, X)[0] for tree in estimator._voting_trees()])
+        values = probabilities_of(votes.cumsum(axis=0)[-1:])[0]
+    elif scoring is None:
         values = leaves.cumsum(axis=0)[-1] / len(leaves)  # added in order, as `predict` does
     else:
         steps = scoring.scale * leaves[: len(scoring.outputs), 0]
         scores = scoring.base[:, 0] + np.bincount(scoring.outputs, steps)
         classes, values = scoring.classes, scoring.predictions(scores)
 
-    is_ours = isinstance(model, Tree) or hasattr(source.estimator, "schema_")
+    is_ours = isinstance(estimator, Tree | Model)
     winner = int(likeliest(values, trees[0].tie_class) if is_ours else values.argmax())
     label = None if classes is None else classes.tolist()[winner]
     body: Paragraphs
@@ -127,7 +133,11 @@ def explain(model: Any, row: Any) -> Explanation:
         body = _scores(scoring, scores, values)
         body += _moves(source, rows, label if len(scores) > 1 else None)
         body += _largest_steps(scoring, steps, winner, trees, one)
-    elif hasattr(source.estimator, "estimators_"):
+    elif isinstance(estimator, AdaBoostClassifier):
+        body = _weighted_votes(estimator.classes_, votes, values)
+        body += _moves(source, rows, None if len(values) == 2 else label)
+        body += _largest_votes(estimator, votes, trees, one)
+    elif hasattr(estimator, "estimators_"):
         body = _mean(leaves[:, 0]) if classes is None else _votes(trees[0], classes, leaves, winner)
         body += _moves(source, rows, label)
         body.append("For one tree's path, explain `dtutils.inspection.as_tree(model, index)`.")
@@ -158,8 +168,7 @@ def _moves(source: Trees, rows: Rows, for_class: Any) -> Paragraphs:
         return ["No feature moves this row's prediction."]
     shown = parts.largest(min(MAX_FEATURES, moved.sum()))
     lines: list[Paragraphs] = [
-        [quoted(parts.cells.columns[j]), _cell(parts.cell(0, j)), significant(moves[j], "+")]
-        for j in shown
+        [quoted(parts.names[j]), _cell(parts.cell(0, j)), significant(moves[j], "+")] for j in shown
     ]
     if rest := int(moved.sum()) - len(shown):
         lines.append([f"{rest:,} more", "", significant(np.delete(moves, shown).sum(), "+")])
@@ -197,6 +206,53 @@ def _votes(tree: Tree, classes: Array, leaves: Floats, winner: int) -> Paragraph
         table(["class", "trees that vote for it", "mean probability"], rows),
         *remark,
     ]
+
+
+def _weighted_votes(classes: Array, votes: Floats, probabilities: Floats) -> Paragraphs:
+    """`votes` is (trees, classes): each tree's α, under the class that it chose."""
+    totals, labels = votes.sum(axis=0), classes.tolist()
+    shown, remark = _leading(probabilities)
+    rows: list[Paragraphs] = [
+        [
+            quoted(labels[k]),
+            significant(np.count_nonzero(votes[:, k])),
+            significant(totals[k]),
+            f"{probabilities[k]:.3f}",
+        ]
+        for k in shown
+    ]
+    if len(labels) == 2:
+        score = sentence(
+            "The score f(x) is the vote for {second} less the vote for {first}: {score}.",
+            first=quoted(labels[0]),
+            second=quoted(labels[1]),
+            score=significant(totals[1] - totals[0]),
+        )
+        remark.append(score)
+    return [
+        f"AdaBoost adds up the votes of its {counted(len(votes), 'tree')}. "
+        "Each tree's vote has the weight α.",
+        table(["class", "trees that vote for it", "sum of their α", "probability"], rows),
+        *remark,
+    ]
+
+
+def _largest_votes(
+    model: AdaBoostClassifier, votes: Floats, trees: list[Tree], row: Row
+) -> Paragraphs:
+    alphas, labels = model.estimator_weights_, model.classes_.tolist()
+    largest = np.sort(np.argsort(-alphas, kind="stable")[:MAX_TREES])
+    rows: list[Paragraphs] = [
+        [
+            str(index),
+            quoted(labels[votes[index].argmax()]) if alphas[index] else "",
+            significant(alphas[index]),
+            route(row.follow(trees[index].root), row),
+        ]
+        for index in largest
+    ]
+    opening = "The largest votes:" if len(largest) < len(trees) else "The votes:"
+    return [opening, table(["tree", "votes for", "α", "branches taken"], rows)]
 
 
 def _mean(predictions: Floats) -> Paragraphs:

@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from dtutils.estimators.base import Model
 from dtutils.inspection.foreign.from_sklearn import (
     is_sklearn_trees,
     read_sklearn_tree,
@@ -61,13 +62,13 @@ def trees_of(model: Any) -> Trees:
     advice = " The model that it chose is .best_estimator_." if hasattr(estimator, "refit") else ""
     if isinstance(estimator, BaseEstimator) and not advice:
         check_is_fitted(estimator)
-    members = _members(estimator)
+    if isinstance(estimator, Model):
+        ours = estimator._trees()
+        return Trees(model, len(ours), ours.__getitem__, estimator.schema_)
     if is_sklearn_trees(estimator):
-        schema = sklearn_schema(estimator)
+        members, schema = _members(estimator), sklearn_schema(estimator)
         get = cache(lambda i: read_sklearn_tree(estimator, members[i]))
         return Trees(model, len(members), get, schema)
-    if hasattr(estimator, "schema_") and all(hasattr(member, "tree_") for member in members):
-        return Trees(model, len(members), lambda i: members[i].tree_, estimator.schema_)
     raise TypeError(
         "Pass a fitted tree, forest or booster from dtutils, scikit-learn or XGBoost, "
         f"not this {type(estimator).__name__}.{advice}"

@@ -7,12 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.inspection.writing import Text, bullets, counted, joined, quoted, significant, words
+from dtutils.inspection.writing import (
+    Text,
+    bullets,
+    counted,
+    joined,
+    quoted,
+    sentence,
+    significant,
+    words,
+)
 from dtutils.tables import UNSEEN
-from dtutils.tables.arrays import Floats
+from dtutils.tables.arrays import Array, Floats
 from dtutils.tree.conditions import Condition
 from dtutils.tree.routing import STAYS, branches_at
 from dtutils.tree.structure import BOOSTING, EVERY_BRANCH, Node
+from dtutils.tree.text import class_counts, is_weighted
 
 MAX_STEPS = 24
 MAX_ENDS = 8
@@ -70,15 +80,19 @@ class Row:
     def fact(self, node: Node) -> Text:
         """What the row holds in the column that `node` asks about."""
         assert node.column is not None
-        opening, value = quoted(node.column.name) + " is ", self.value(node)
+        column, value = quoted(node.column.name), self.value(node)
         if np.isnan(value):
-            return opening + "blank"
+            return sentence("{column} is blank", column=column)
         if node.column.categories is None:
-            return opening + quoted(repr(value).removesuffix(".0"))
-        if value == UNSEEN:
-            cell = self.cells[node.tree.feature[node.id]]
-            return opening + quoted(cell) + ", which training never saw"
-        return opening + quoted(node.column.categories[int(value)])
+            cell = repr(value).removesuffix(".0")
+        elif value == UNSEEN:
+            unseen = quoted(self.cells[node.tree.feature[node.id]])
+            return sentence(
+                "{column} is {cell}, which training never saw", column=column, cell=unseen
+            )
+        else:
+            cell = node.column.categories[int(value)]
+        return sentence("{column} is {cell}", column=column, cell=quoted(cell))
 
 
 def describe_path(root: Node, row: Row) -> list[Text]:
@@ -90,11 +104,11 @@ def describe_path(root: Node, row: Row) -> list[Text]:
         steps[half:-half] = [words(f"… {len(steps) - MAX_STEPS:,} more questions …")]
     paragraphs, last = [bullets(steps)] if steps else [], path[-1]
     if last.is_leaf:
-        opening = "It ends in " if steps else "The tree asks nothing: it is "
-        return [*paragraphs, opening + _place(last) + "."]
+        end = "It ends in {place}." if steps else "The tree asks nothing: it is {place}."
+        return [*paragraphs, sentence(end, place=_place(last))]
     if row.branch(last) == STAYS:
-        stays = ", and there is no branch for it. The row stays at "
-        return [*paragraphs, row.fact(last) + stays + _place(last) + "."]
+        end = "{fact}, and there is no branch for it. The row stays at {place}."
+        return [*paragraphs, sentence(end, fact=row.fact(last), place=_place(last))]
     return paragraphs + _shared_out(last, row)
 
 
@@ -109,35 +123,35 @@ def route(path: list[Node], row: Row) -> Text:
 def _step(node: Node, child: Node, row: Row) -> Text:
     condition, value = row.condition(node, child), row.value(node)
     is_unseen = value == UNSEEN and node.tree.n_categories[node.id] > 0
-    how = "so it takes the branch " + quoted(condition.answer)
+    step = "{fact}, so it takes the branch {answer}{rows}."
     if condition.operator in ("is missing", "is not missing"):
         pass  # the branch's name says it all
     elif np.isnan(value) and not condition.or_missing:
-        how = "so it goes where this node sends blanks, down the branch " + quoted(condition.answer)
+        step = "{fact}, so it goes where this node sends blanks, down the branch {answer}{rows}."
     elif is_unseen:
-        how = "so it goes with the rest, down the branch " + quoted(condition.answer)
+        step = "{fact}, so it goes with the rest, down the branch {answer}{rows}."
     elif condition.operator == "=" and not np.isnan(value):
-        how = words("so it takes that branch")
+        step = "{fact}, so it takes that branch{rows}."
     elif not row.satisfies(node, condition):
-        how = "which the model rounds to float32, " + how
+        step = "{fact}, which the model rounds to float32, so it takes the branch {answer}{rows}."
     rows = f" ({counted(child.n_rows, 'training row')})" if node.n_rows else ""
-    return row.fact(node) + ", " + how + rows + "."
+    return sentence(step, fact=row.fact(node), answer=quoted(condition.answer), rows=rows)
 
 
 def _shared_out(node: Node, row: Row) -> list[Text]:
     assert row.branch(node) == EVERY_BRANCH
     ends = sorted(row.ends(node), key=lambda end: -round(end[0], 12))
+    line = "{share} goes by {route} to {place}."
     lines = [
-        f"{share:.1%} goes by " + route(path, row) + " to " + _place(path[-1]) + "."
+        sentence(line, share=f"{share:.1%}", route=route(path, row), place=_place(path[-1]))
         for share, path in ends[:MAX_ENDS]
     ]
     if rest := ends[MAX_ENDS:]:
-        others = (
-            f"{sum(share for share, _ in rest):.1%} ends in {counted(len(rest), 'other place')}."
-        )
-        lines.append(joined("", [others]))
+        share = sum(share for share, _ in rest)
+        lines.append(words(f"{share:.1%} ends in {counted(len(rest), 'other place')}."))
+    opening = "{fact}, so the row goes down every branch, in the training rows' proportions:"
     return [
-        row.fact(node) + ", so the row goes down every branch, in the training rows' proportions:",
+        sentence(opening, fact=row.fact(node)),
         bullets(lines),
         words("The prediction is the average of these, weighted by their shares."),
     ]
@@ -145,19 +159,35 @@ def _shared_out(node: Node, row: Row) -> list[Text]:
 
 def _place(node: Node) -> Text:
     """A node, and what it predicts."""
-    kind = "a leaf" if node.is_leaf else "a node"
+    tree, place = node.tree, "a leaf" if node.is_leaf else "a node"
     if node.n_rows:
-        kind += f" of {counted(node.n_rows, 'training row')}"
-    elif node.tree.n_rows[0]:
-        kind = "an empty leaf that predicts as its parent does"
-    if node.tree.classes is not None:
-        return f"{kind}: " + class_mix(node.tree.classes, node.tree.value[node.id])
-    noun = "score" if node.tree.criterion == BOOSTING else "value"
-    return words(f"{kind}, with the {noun} {significant(node.tree.value[node.id, 0])}")
+        rows = counted(node.n_rows, "training row")
+        place = f"a leaf of {rows}" if node.is_leaf else f"a node of {rows}"
+    elif tree.n_rows[0]:
+        place = "an empty leaf that predicts as its parent does"
+    if tree.classes is None:
+        value = significant(tree.value[node.id, 0])
+        if tree.criterion == BOOSTING:
+            return words(f"{place}, with the score {value}")
+        if is_weighted(node):
+            return words(f"{place}, with the weighted mean {value}")
+        return words(f"{place}, with the value {value}")
+
+    shares = tree.value[node.id]
+    mix = _largest(tree.classes, shares, [f"{100 * share:.3g}%" for share in shares])
+    if not is_weighted(node):
+        return sentence("{place}: {mix}", place=place, mix=mix)
+    if (counts := class_counts(node)) is None:
+        return sentence("{place}, whose weighted shares are {mix}", place=place, mix=mix)
+    counted_mix = _largest(tree.classes, np.array(counts), [f"{count:,}" for count in counts])
+    template = "{place} ({counts}), whose weighted shares are {mix}"
+    return sentence(template, place=place, counts=counted_mix, mix=mix)
 
 
-def class_mix(classes: Any, shares: Floats) -> Text:
-    """The largest shares, as in "75% cat, 25% dog"."""
-    present = [k for k in np.argsort(-shares.round(12), kind="stable") if shares[k] > 0]
-    parts = [f"{100 * shares[k]:.3g}% " + quoted(classes.tolist()[k]) for k in present[:4]]
-    return joined(", ", parts) + (f" and {len(present) - 4} more" if len(present) > 4 else "")
+def _largest(classes: Array, sizes: Floats, amounts: list[str]) -> Text:
+    """The largest classes, as in "75% cat, 25% dog"."""
+    present = [k for k in np.argsort(-sizes.round(12), kind="stable") if sizes[k] > 0]
+    parts = joined(", ", [f"{amounts[k]} " + quoted(classes.tolist()[k]) for k in present[:4]])
+    if len(present) <= 4:
+        return parts
+    return sentence("{parts} and {count} more", parts=parts, count=f"{len(present) - 4:,}")

@@ -5,6 +5,7 @@ from typing import Any
 from sklearn.pipeline import Pipeline
 
 from dtutils.tables.arrays import TableLike
+from dtutils.tables.cleaner import TableCleaner
 
 
 def last_step(model: Any) -> Any:
@@ -19,6 +20,12 @@ def prepared(model: Any, X: TableLike) -> TableLike:
 
 def has_earlier_steps(model: Any) -> bool:
     return isinstance(model, Pipeline) and len(model) > 1
+
+
+def cleaner_of(model: Any) -> TableCleaner | None:
+    """The pipeline's `TableCleaner`, if nothing else stands before its model."""
+    is_pair = isinstance(model, Pipeline) and len(model) == 2
+    return model[0] if is_pair and isinstance(model[0], TableCleaner) else None
 
 
 def parameter_path(model: Any, name: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from dtutils.tables import label_text
 from dtutils.tables.arrays import Floats, TableLike
 
 
@@ -22,12 +23,11 @@ def as_table(rows: Any, names: Sequence[str]) -> TableLike:
         by_position = isinstance(rows.index, pd.RangeIndex) and "0" not in names
         rows = list(rows) if by_position else dict(rows.items())
     if isinstance(rows, Mapping):
-        named = {str(name): value for name, value in rows.items()}
-        if set(named) == set(names):
-            named = {name: named[name] for name in names}
-        if all(pd.api.types.is_list_like(value) for value in named.values()):
-            return pd.DataFrame(named)
-        return pd.DataFrame([list(named.values())], [label], list(named), dtype=object)
+        labels = {label_text(key): key for key in rows}
+        keys = [labels[name] for name in names] if set(labels) == set(names) else list(rows)
+        if all(pd.api.types.is_list_like(rows[key]) for key in keys):
+            return pd.DataFrame({key: rows[key] for key in keys})
+        return pd.DataFrame([[rows[key] for key in keys]], [label], pd.Index(keys), dtype=object)
     if isinstance(rows, np.ndarray):
         return rows[None] if rows.ndim == 1 else rows
     if isinstance(rows, list | tuple) and rows and not pd.api.types.is_list_like(rows[0]):
@@ -42,7 +42,10 @@ def as_raw_table(rows: Any, names: Sequence[str]) -> TableLike:
         return table
     if not isinstance(table, pd.DataFrame) and len(table[0]) == len(names):
         table = pd.DataFrame(table, columns=names, dtype=object)
-    return table.infer_objects() if isinstance(table, pd.DataFrame) else table
+    if isinstance(table, pd.DataFrame):
+        table = table.infer_objects()
+        table.attrs = getattr(rows, "attrs", {})  # where `read_table` notes the file's spelling
+    return table
 
 
 def unpacked(rows: Any, absent: float) -> Any:

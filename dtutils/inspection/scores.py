@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dtutils.ensemble.losses import sigmoid, softmax
+from dtutils.estimators.boosters import GradientBoosting
 from dtutils.inspection.foreign.from_sklearn import is_sklearn_booster
 from dtutils.inspection.foreign.from_xgboost import XGBoostModel
 from dtutils.inspection.models import Trees
@@ -60,16 +61,13 @@ def scoring_of(trees: Trees, X: Floats) -> Scoring | None:
         return _xgboost_scoring(model, trees.xgboost)
     if is_sklearn_booster(model):
         return _sklearn_scoring(model, trees, X)
-    if not hasattr(model, "initial_scores_"):
+    if not isinstance(model, GradientBoosting):
         return None
-    loss, base = model._loss(), model.initial_scores_[:, None]
-    link = {"SquaredLoss": "identity", "LogisticLoss": "sigmoid", "SoftmaxLoss": "softmax"}[
-        type(loss).__name__
-    ]
+    loss, base = model.loss_, model.initial_scores_[:, None]
     return Scoring(
         base,
         np.arange(trees.count) % len(base),
-        link,
+        loss.link,
         lambda scores: loss.predictions(scores[:, None])[0],
         getattr(model, "classes_", None),
     )

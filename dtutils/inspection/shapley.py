@@ -11,11 +11,13 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from dtutils.estimators.adaboost import AdaBoostClassifier
 from dtutils.inspection.models import Trees, trees_of
+from dtutils.inspection.pipelines import cleaner_of, has_earlier_steps
 from dtutils.inspection.rows import Rows
 from dtutils.inspection.scores import Scoring, scoring_of
 from dtutils.inspection.tree_shap import TreeGame
-from dtutils.tables import as_frame, category_text, plain
+from dtutils.tables import as_frame, category_text, column_names, plain
 from dtutils.tables.arrays import Array, Floats, Ints
 from dtutils.tree.structure import BOOSTING, Tree
 
@@ -34,6 +36,10 @@ class Contributions:
     numbers: Floats  # the cells that the trees read as one number; NaN for the others
     unit: Unit  # what the base and the values add up to
     label: Any  # the class that they are for, or None
+
+    @property
+    def names(self) -> list[str]:
+        return column_names(self.cells)
 
     def cell(self, row: int, feature: int) -> str | None:
         """What a row holds, as text; None for a blank."""
@@ -74,7 +80,7 @@ def shap_values(model: Any, X: Any, *, for_class: Any = None) -> pd.DataFrame:
     DataFrame
         A column for each feature, then `"base value"`, the prediction with no feature known.
         A row adds up to the predicted number or the class's probability. For a booster it adds up
-        to the score, which with two classes is the log-odds.
+        to the score, which with two classes is the log-odds; for AdaBoost, to the weighted vote.
 
     Examples
     --------
@@ -107,9 +113,12 @@ def contributions(source: Trees, rows: Rows, for_class: Any = None) -> Contribut
     position = class_position(classes, for_class)
 
     values, base = np.zeros((cells.shape[1], len(X))), np.zeros(len(X))
-    if scoring is None:
+    unit: Unit
+    if isinstance(source.estimator, AdaBoostClassifier):
+        terms, unit = _voted(source.estimator, position), "class score"
+    elif scoring is None:
         terms = _averaged(source, position)
-        unit: Unit = "prediction" if classes is None else "probability"
+        unit = "prediction" if classes is None else "probability"
         unit = "score" if first.criterion == BOOSTING else unit
     else:
         output, sign = _output(scoring, position)
@@ -121,7 +130,7 @@ def contributions(source: Trees, rows: Rows, for_class: Any = None) -> Contribut
         base += game.base_value(node_values)
         game.add_shapley_values(node_values, X, values)
 
-    if source.xgboost is not None and cells.shape == X.shape:
+    if source.xgboost is not None and not has_earlier_steps(source.model):
         cells = cells.mask(np.isnan(X))  # its `missing` may be any number
     numbers = np.full(cells.shape, np.nan)
     for j in np.flatnonzero(np.bincount(players)[players] == 1):
@@ -134,10 +143,15 @@ def contributions(source: Trees, rows: Rows, for_class: Any = None) -> Contribut
 
 def _players(source: Trees, rows: Rows) -> tuple[pd.DataFrame, Ints]:
     """The features among which to share, and which of them each of the trees' columns is."""
-    cells, named = as_frame(rows.table)
-    if not named:
-        cells = cells.set_axis(source.schema.names, axis=1)
-    return cells, np.arange(cells.shape[1])
+    if (cleaner := cleaner_of(source.model)) is None:
+        cells, named = as_frame(rows.table)
+        cells = cells if named else cells.set_axis(source.schema.names, axis=1)
+        return cells, np.arange(cells.shape[1])
+    cells, named = as_frame(rows.raw)
+    names = column_names(cells)
+    if not (named and cleaner.named_):
+        names = cleaner.summary().index.tolist()  # its columns go by position
+    return cells, np.array([names.index(name) for name in cleaner.sources_])
 
 
 def class_position(classes: Array | None, for_class: Any) -> int:
@@ -153,6 +167,13 @@ def class_position(classes: Array | None, for_class: Any) -> int:
 def _averaged(source: Trees, position: int) -> Iterator[tuple[Tree, Floats]]:
     for tree in map(source.get, range(source.count)):
         yield tree, tree.value[:, position] / source.count
+
+
+def _voted(model: AdaBoostClassifier, position: int) -> Iterator[tuple[Tree, Floats]]:
+    """As in `decision_function`: of two classes, the other one's votes count against."""
+    for tree in model._voting_trees():
+        against = tree.value[:, 1 - position] if len(model.classes_) == 2 else 0
+        yield tree, tree.value[:, position] - against
 
 
 def _output(scoring: Scoring, position: int) -> tuple[int, int]:

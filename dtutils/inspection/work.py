@@ -1,45 +1,32 @@
 """The whole calculation of a split's gain, as a student would write it out."""
 
-from dataclasses import dataclass
 from numbers import Real
 
 import numpy as np
 import pandas as pd
 
-from dtutils.formulas.impurity import entropy
-from dtutils.inspection.arithmetic import (
-    MINUS,
-    PLUS,
-    TIMES,
-    Entropy,
-    Gini,
-    Impurity,
-    Variance,
-    equations,
-    fraction,
-    inline,
-    named,
-    p_log_p,
-    series,
-    subset,
+from dtutils.formulas.splits import Branches
+from dtutils.inspection.arithmetic import equations, fraction, inline, named, subset
+from dtutils.inspection.measures import CLASS_MEASURES, Measure, Variance, intrinsic_value, ratio
+from dtutils.inspection.writing import (
+    Account,
+    Paragraphs,
+    Text,
+    bold,
+    counted,
+    quoted,
+    rounded,
+    sentence,
+    table,
 )
-from dtutils.inspection.writing import Account, Text, bold, counted, quoted, rounded, table, words
-from dtutils.tables import as_series, category_text, read_labels, read_targets
-from dtutils.tables.arrays import Array, ColumnLike, Ints
+from dtutils.tables import as_series, category_text, read_labels, read_targets, read_weights
+from dtutils.tables.arrays import Array, ColumnLike, Floats, Ints, Mask
 from dtutils.tables.columns import as_numbers
 
-CRITERIA = ("entropy", "gini", "gain_ratio", "squared_error")
+CRITERIA = (*CLASS_MEASURES, "squared_error")
 MAX_BRANCHES = 8  # written out one by one
 MAX_CLASS_COLUMNS = 8
-ROUNDING = 1e-14  # a smaller relative gain is an accident of arithmetic
 RHO = Text("ρ", r"\rho")
-
-
-@dataclass(frozen=True)
-class Branch:
-    condition: str
-    y: Array
-    impurity: float
 
 
 class Work(Account):
@@ -68,6 +55,7 @@ def show_work(
     criterion: str = "entropy",
     threshold: float | None = None,
     ddof: int = 0,
+    sample_weight: ColumnLike = None,
 ) -> Work:
     """Write out the gain of splitting `y` on `x`, so that homework can be checked line by line.
 
@@ -78,17 +66,20 @@ def show_work(
         the gain is taken on the known rows and scaled by their share, as in C4.5.
     y : column
         Labels, or numbers for "squared_error".
-    criterion : {"entropy", "gini", "gain_ratio", "squared_error"}, default "entropy"
+    criterion : {"entropy", "gini", "gain_ratio", "error", "squared_error"}, default "entropy"
+        Under "error", `after` is the weighted share of rows that the split gets wrong.
     threshold : float, optional
         Split numbers in two instead, at `x <= threshold`.
     ddof : {0, 1}, default 0
         For "squared_error": 1 divides each variance by n − 1.
+    sample_weight : column, optional
+        How much each row counts, as in a round of AdaBoost. A row of weight 0 is left out.
 
     Returns
     -------
     Work
         Typeset in a notebook, plain text when printed. `before`, `after`, `gain` and
-        `score` hold the numbers unrounded.
+        `score` hold the numbers unrounded, and `to_html()` gives it for a page.
 
     Examples
     --------
@@ -103,35 +94,24 @@ def show_work(
     classes, targets = (None, read_targets(y)) if criterion == "squared_error" else _labels(y)
     values = as_series(x, "x", len(targets))
     name = "x" if values.name is None else str(values.name)
-    conditions, positions = _branches(name, values, threshold)
-    known = positions >= 0
+    weights = read_weights(sample_weight, len(targets))
+    values, targets, weights = values[weights > 0], targets[weights > 0], weights[weights > 0]
+    heading, conditions, branch = _branches(name, values, threshold)
+    known = branch >= 0
     if not known.any():
         raise ValueError(f"Column {name!r} is blank in every row, so it splits nothing.")
 
-    measure: Impurity = Gini() if criterion == "gini" else Entropy()
     if classes is None:
-        measure = Variance(targets[known].astype(float), ddof)
-    parts = np.split(
-        targets[known][np.argsort(positions[known], kind="stable")],
-        np.cumsum(np.bincount(positions[known]))[:-1],
-    )
-    branches = [
-        Branch(condition, part, measure.of(part) if np.ptp(part) else 0.0)
-        for condition, part in zip(conditions, parts, strict=False)
-        if len(part)
-    ]
-    sheet = _Sheet(measure, targets[known], branches, n_rows=len(targets))
-    paragraphs = [bold("Splitting on " + quoted(name))]
-    if threshold is None and values.dtype.kind in "iuf" and len(branches) > 2:
-        paragraphs[0] += ", one branch for each value. To cut in two instead, pass a threshold."
-    paragraphs += sheet.introduction(classes) + sheet.steps()
-    score = sheet.gain
-    if criterion == "gain_ratio":
-        score, step = sheet.ratio()
-        paragraphs += step
+        measure: Measure = Variance(targets[known], weights[known], ddof)
+    else:
+        measure = CLASS_MEASURES[criterion]()
+    sheet = _Sheet(measure, branch, targets, weights)
+    split, paragraphs = sheet.split, [heading, *sheet.introduction(classes, conditions)]
+    paragraphs += sheet.steps() + (sheet.ratio() if criterion == "gain_ratio" else [])
 
     work = Work(paragraphs)
-    work.before, work.after, work.gain, work.score = sheet.before, sheet.after, sheet.gain, score
+    work.before, work.after, work.gain = split.before, split.after, split.gain
+    work.score = split.gain_ratio if criterion == "gain_ratio" else split.gain
     return work
 
 
@@ -145,117 +125,124 @@ def _labels(y: ColumnLike) -> tuple[Array, Ints]:
     return classes, codes
 
 
-def _branches(name: str, values: pd.Series, threshold: float | None) -> tuple[list[str], Ints]:
-    """Each branch's condition, and each row's branch (-1 for a blank)."""
-    if threshold is None:
-        is_mask = pd.api.types.infer_dtype(values) == "boolean"
-        positions, distinct = pd.factorize(values, sort=is_mask or values.dtype.kind in "iuf")
-        if is_mask and len(distinct) == 2:  # true is the left branch
-            positions, distinct = np.where(positions < 0, -1, 1 - positions), distinct[::-1]
-        return [f"{name} = {category_text(value)}" for value in distinct.tolist()], positions
-    if not isinstance(threshold, Real) or np.isnan(threshold):
-        raise ValueError(
-            f"threshold must be a number, not {threshold!r}. From best_threshold, pass .threshold."
-        )
-    numbers = as_numbers(f"To be cut at a threshold, column {name!r}", values)
-    positions = np.where(np.isnan(numbers), -1, numbers > threshold)
-    return [f"{name} <= {threshold}", f"{name} > {threshold}"], positions
+def is_mask(values: pd.Series) -> bool:
+    """Whether these may be the answers to a test, such as `X["color"] == "green"`.
+
+    They then bear the name of the column that was tested, though they are not its values.
+    """
+    return pd.api.types.infer_dtype(values) == "boolean"
+
+
+def _branches(
+    name: str, values: pd.Series, threshold: float | None
+) -> tuple[Text, Paragraphs, Ints]:
+    """A heading, each branch's condition, and each row's branch (-1 for a blank)."""
+    heading = bold(sentence("Splitting on {column}", column=quoted(name)))
+    if threshold is not None:
+        if not isinstance(threshold, Real) or np.isnan(threshold):
+            raise ValueError(
+                f"threshold must be a number, not {threshold!r}. "
+                "From best_threshold, pass .threshold."
+            )
+        numbers = as_numbers(f"To be cut at a threshold, column {name!r}", values)
+        sides: Paragraphs = [quoted(f"{name} <= {threshold}"), quoted(f"{name} > {threshold}")]
+        return heading, sides, np.where(np.isnan(numbers), -1, numbers > threshold)
+    if is_mask(values):
+        heading = sentence("Splitting on a yes-or-no question about {column}", column=quoted(name))
+        branch = (~values.astype("boolean")).astype("Int64").to_numpy(dtype=int, na_value=-1)
+        return bold(heading), ["the answer is yes", "the answer is no"], branch
+
+    is_numeric = values.dtype.kind in "iuf"
+    branch, distinct = pd.factorize(values, sort=is_numeric)
+    if is_numeric and len(distinct) > 2:
+        heading += ". Each value gets a branch. To cut in two instead, pass a threshold."
+    return heading, [quoted(f"{name} = {category_text(v)}") for v in distinct.tolist()], branch
 
 
 class _Sheet:
-    """The steps of one calculation. `y` holds the rows whose `x` is known."""
+    """The steps of one calculation."""
 
-    def __init__(self, measure: Impurity, y: Array, branches: list[Branch], n_rows: int) -> None:
-        self.measure, self.y, self.branches, self.n_rows = measure, y, branches, n_rows
-        self.shown = branches if len(branches) <= MAX_BRANCHES else branches[: MAX_BRANCHES - 3]
-        self.has_blanks = len(y) < n_rows
-        self.node = Text("D̃", r"\tilde{D}") if self.has_blanks else Text("D", "D")
+    def __init__(self, measure: Measure, branch: Ints, y: Array, weights: Floats) -> None:
+        self.measure, self.branch, self.y, self.weights = measure, branch, y, weights
+        self.split = Branches.measure(branch, y, weights, measure.of)
+        self.known, self.is_weighted = branch >= 0, bool((weights != 1).any())
+        taken = np.unique(branch[self.known])
+        self.shown = taken if len(taken) <= MAX_BRANCHES else taken[: MAX_BRANCHES - 3]
+        self.n_hidden = len(taken) - len(self.shown)
+        self.node = Text("D", "D") if self.known.all() else Text("D̃", r"\tilde{D}")
 
-        self.before = measure.of(y)
-        self.after = sum(len(branch.y) * branch.impurity for branch in branches) / len(y)
-        fall = self.before - self.after
-        self.gain = len(y) / n_rows * (0.0 if abs(fall) <= ROUNDING * self.before else fall)
+    def introduction(self, classes: Array | None, conditions: Paragraphs) -> Paragraphs:
+        listed = [] if classes is None or len(classes) > MAX_CLASS_COLUMNS else classes.tolist()
+        header: Paragraphs = ["set", "condition", "rows", *["weight"] * self.is_weighted]
+        if classes is None:
+            header.append("mean")
+        for label in map(quoted, listed):
+            header.append(sentence("weight of {label}", label=label) if self.is_weighted else label)
 
-    def introduction(self, classes: Array | None) -> list[Text]:
-        header: list[Text | str] = ["set", "condition", "rows"]
-        listed = [] if classes is None or len(classes) > MAX_CLASS_COLUMNS else list(classes)
-        header += ["mean"] if classes is None else [quoted(label) for label in listed]
-
-        def row(symbol: Text, condition: Text | str, y: Array) -> list[Text | str]:
-            facts = [str(np.count_nonzero(y == k)) for k in range(len(listed))]
+        def line(symbol: Text, condition: Text | str, rows: Mask) -> Paragraphs:
+            y, weights = self.y[rows], self.weights[rows]
+            facts = [rounded(weights.sum())] * self.is_weighted
+            facts += [rounded(weights[y == k].sum()) for k in range(len(listed))]
             if isinstance(self.measure, Variance):
-                facts = [self.measure.mean(y)]
+                facts.append(self.measure.mean(y, weights))
             return [inline(symbol), condition, str(len(y)), *facts]
 
-        rows = [row(self.node, "not blank" if self.has_blanks else "all", self.y)]
-        rows += [row(subset(k), quoted(b.condition), b.y) for k, b in enumerate(self.shown, 1)]
-        if rest := self.branches[len(self.shown) :]:
-            others = np.concatenate([branch.y for branch in rest])
-            rows.append(row(Text("…", r"\cdots"), f"{len(rest):,} more branches", others))
-        paragraphs = [table(header, rows)]
-        if self.has_blanks:
-            blank = counted(self.n_rows - len(self.y), "row is", "rows are")
-            rule = f"{blank} blank. C4.5's rule takes the gain on the other {len(self.y):,}, "
-            paragraphs.append(
-                rule + inline(self.node) + ", and scales it by their share " + inline(RHO) + "."
-            )
-        return paragraphs
+        lines = [line(self.node, "all" if self.known.all() else "not blank", self.known)]
+        for number, k in enumerate(self.shown, 1):
+            lines.append(line(subset(number), conditions[k], self.branch == k))
+        if self.n_hidden:
+            others = f"{self.n_hidden:,} more branches"
+            lines.append(line(Text("…", r"\cdots"), others, self.branch > self.shown[-1]))
+        if self.known.all():
+            return [table(header, lines)]
+        rule = sentence(
+            "The column is blank in {blank}. C4.5's rule takes the gain on the other {known}, "
+            "{node}, and scales it by their share {rho}.",
+            blank=counted(int((~self.known).sum()), "row"),
+            known=f"{self.known.sum():,}",
+            node=inline(self.node),
+            rho=inline(RHO),
+        )
+        return [table(header, lines), rule]
 
-    def steps(self) -> list[Text]:
-        measure, written = self.measure, self.measure.written
-        each = [
-            self._impurity(subset(k), branch.y, branch.impurity)
-            for k, branch in enumerate(self.shown, 1)
-        ]
-        rest = len(self.branches) - len(self.shown)
-        terms = [
-            fraction(len(branch.y), len(self.y)) + TIMES + written(branch.impurity)
-            for branch in self.branches
-        ]
-        weighted = named(f"Weighted {measure.symbol}")
-        difference = written(self.before) + MINUS + written(self.after)
-        gain = [named("Reduction" if isinstance(measure, Variance) else "Gain"), difference]
-        last: list[list[Text | str]] = [[*gain, written(self.gain)]]
-        if self.has_blanks:
-            share = fraction(len(self.y), self.n_rows)
-            scaled = share + TIMES + "(" + difference + ")"
-            last = [[RHO, share], [gain[0], scaled, written(self.gain)]]
+    def steps(self) -> Paragraphs:
+        measure, split = self.measure, self.split
+        each = [self._impurity(subset(n), self.branch == k) for n, k in enumerate(self.shown, 1)]
+        hidden = f" ({self.n_hidden:,} not shown)" if self.n_hidden else ""
+        last: list[Paragraphs] = [[named(measure.gain_name), *measure.gain(split)]]
+        if split.blank_size:
+            share = fraction(rounded(split.sizes.sum()), rounded(self.weights.sum()))
+            last.insert(0, [RHO, share])
+        average = "Their average, weighted by each branch's share of the rows"
+        if self.is_weighted:
+            average = "Their average, weighted by each branch's share of the weight"
         return [
             _step(1, f"The {measure.noun} before the split"),
-            equations([self._impurity(self.node, self.y, self.before)]),
-            _step(
-                2, f"The {measure.noun} of each branch" + (f" ({rest:,} not shown)" if rest else "")
-            ),
+            equations([self._impurity(self.node, self.known)]),
+            _step(2, f"The {measure.noun} of each branch{hidden}"),
             equations(each),
-            _step(3, "Their average, weighted by each branch's share of the rows"),
-            equations([[weighted, series(PLUS, terms), written(self.after)]]),
-            _step(4, "Before minus after (computed from the unrounded values)"),
+            _step(3, average),
+            equations([[named(f"Weighted {measure.symbol}"), *measure.average(split)]]),
+            _step(4, "Before minus after"),
             equations(last),
         ]
 
-    def ratio(self) -> tuple[float, list[Text]]:
-        """The gain ratio, and the step that works it out."""
-        sizes = np.array([*(len(branch.y) for branch in self.branches), self.n_rows - len(self.y)])
-        intrinsic = entropy(np.arange(len(sizes)), sample_weight=sizes)
-        blanks = " (as in C4.5, the blanks count as one more branch)" if self.has_blanks else ""
-        heading = _step(
-            5, f"Divide by the intrinsic value, the entropy of the branch sizes{blanks}"
-        )
-        lines: list[list[Text | str]] = [[named("IV"), p_log_p(sizes), rounded(intrinsic)]]
-        if intrinsic == 0:
-            remark = "A single branch splits nothing, so its gain ratio counts as 0."
-            return 0.0, [heading, equations(lines), words(remark)]
-        ratio = self.gain / intrinsic
-        quotient = fraction(rounded(self.gain), rounded(intrinsic))
-        return ratio, [
-            heading,
-            equations([*lines, [named("Gain ratio"), quotient, rounded(ratio)]]),
+    def ratio(self) -> Paragraphs:
+        steps: Paragraphs = [
+            _step(5, "Divide by the intrinsic value, the entropy of the branch sizes")
         ]
+        lines: list[Paragraphs] = [[named("IV"), *intrinsic_value(self.split)]]
+        if self.split.split_information == 0:
+            remark = "A single branch splits nothing, so its gain ratio counts as 0."
+            return [*steps, equations(lines), remark]
+        steps.append(equations([*lines, [named("Gain ratio"), *ratio(self.split)]]))
+        if self.split.blank_size:
+            steps.append("As in C4.5, the blanks count as one more branch in IV.")
+        return steps
 
-    def _impurity(self, rows: Text, y: Array, value: float) -> list[Text | str]:
-        line: list[Text | str] = [named(self.measure.symbol, rows), self.measure.terms(y)]
-        is_bare_zero = isinstance(self.measure, Variance) and len(y) == 1
-        return line if is_bare_zero else [*line, self.measure.written(value)]
+    def _impurity(self, symbol: Text, rows: Mask) -> Paragraphs:
+        chain = self.measure.impurity(self.y[rows], self.weights[rows])
+        return [named(self.measure.symbol, symbol), *chain]
 
 
 def _step(number: int, title: str) -> Text:

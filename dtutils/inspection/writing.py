@@ -11,7 +11,7 @@ from wcwidth import wcswidth
 from dtutils.tables import category_text
 
 MAX_QUOTED = 160  # characters
-BLOCK_TAGS = ("<table", "<ul")
+BLOCK_TAGS = ("<table", "<ul", "<pre")
 STYLE = (
     "<style>.dt-account table{border-collapse:collapse;margin:.4em 0 .4em 1em;break-inside:avoid}"
     ".dt-account td,.dt-account th{padding:.1em .6em;text-align:left;vertical-align:top}"
@@ -63,8 +63,17 @@ def quoted(value: Any) -> Text:
     """A user's name or value. Markdown, HTML and MathJax all leave it as it is."""
     text = " ".join(category_text(value).splitlines()) or '""'
     text = text if len(text) <= MAX_QUOTED else text[:MAX_QUOTED] + "…"
+    return _inert(text, "code")
+
+
+def preformatted(text: str) -> Text:
+    """Lines that keep their indents."""
+    return _inert(text, "pre")
+
+
+def _inert(text: str, tag: str) -> Text:
     escaped = "".join(f"&#{ord(c)};" if c in string.punctuation else c for c in text)
-    return Text(text, f"<code>{escaped}</code>", f"<code>{escape(text)}</code>")
+    return Text(text, f"<{tag}>{escaped}</{tag}>", f"<{tag}>{escape(text)}</{tag}>")
 
 
 def joined(separator: Text | str, parts: Sequence[Text | str]) -> Text:

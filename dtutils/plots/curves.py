@@ -11,6 +11,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import validation_curve
 
+from dtutils.estimators.adaboost import AdaBoostClassifier
 from dtutils.inspection.pipelines import last_step, parameter_path, prepared
 from dtutils.plots import style
 from dtutils.plots.text import counted, number, wrap
@@ -18,6 +19,12 @@ from dtutils.tables.arrays import ColumnLike, Floats, TableLike
 
 MOST_ALPHAS = 20  # each costs a fit for every fold
 FINDINGS = {1: "Validation {score} peaks at {place}", -1: "Validation {score} is lowest at {place}"}
+ROUND_FINDINGS = {
+    1: "The {name} {loss} is highest after {rounds}",
+    -1: "The {name} {loss} is lowest after {rounds}",
+    0: "The {name} {loss} is {value} after {rounds}",
+}
+XGBOOST_SCORES = ("auc", "aucpr", "map", "ndcg", "pre")  # its metrics for which higher is better
 
 Validation = tuple[TableLike, ColumnLike]
 
@@ -247,13 +254,14 @@ def plot_boosting_loss(
     ax: Axes | None = None,
     title: str | None = None,
 ) -> Axes:
-    """A booster's loss after each round, with the lowest point of its last `eval_set` ringed.
+    """A booster's loss after each round, or its `eval_metric`, with the best round ringed.
 
     Parameters
     ----------
     model
         A booster from dtutils or XGBoost, fitted with an `eval_set`. To see the training loss
-        too, make the training rows its first entry.
+        too, make the training rows its first entry. For AdaBoost, the curve is the training
+        rows' exponential loss.
     names
         A name for each entry of `eval_set`. By default the last is "validation".
 
@@ -266,30 +274,54 @@ def plot_boosting_loss(
     >>> plot_boosting_loss(booster, names=["training", "validation"]).get_title()
     'The validation loss is lowest after 5 rounds'
     """
-    watched, loss = getattr(last_step(model), "evals_result_", None) or [], "loss"
-    if isinstance(watched, dict):  # XGBoost's {set: {metric: values}}; it stops by the last metric
-        loss = list(next(iter(watched.values())))[-1]
-        watched = [metrics[loss] for metrics in watched.values()]
+    model = last_step(model)
+    watched, loss, sign = _watched(model)
     if not watched:
         raise ValueError(
             "This model recorded no losses. Fit a booster with eval_set=[(X_val, y_val)]."
         )
     if names is None:
-        names = [f"eval_set[{k}]" for k in range(len(watched) - 1)] + ["validation"]
+        last = "training" if isinstance(model, AdaBoostClassifier) else "validation"
+        names = [*(f"eval_set[{k}]" for k in range(len(watched) - 1)), last]
     if len(names) != len(watched):
         raise ValueError(f"names needs one name for each of the {len(watched)} eval_set entries.")
 
     ax = style.axes(ax)
     curves = list(zip(names, watched, strict=True))
     for k, (name, losses) in enumerate(curves):
-        last = k == len(curves) - 1
-        color = style.VALIDATION if last else style.class_color(k - 1) if k else style.TRAIN
+        is_last = k == len(curves) - 1
+        color = style.VALIDATION if is_last else style.class_color(k - 1) if k else style.TRAIN
         rounds = np.arange(1, len(losses) + 1)
-        ax.plot(rounds, losses, "-" if last else "--", color=color, linewidth=2, label=name)
+        ax.plot(rounds, losses, "-" if is_last else "--", color=color, linewidth=2, label=name)
     name, losses = curves[-1]
-    best = int(np.nanargmin(losses))
-    _ring(ax, best + 1, losses[best], below=False)
+    best = int(np.nanargmax(sign * np.array(losses))) if sign else model.best_iteration_
+    _ring(ax, best + 1, losses[best], below=sign > 0)
     ax.locator_params(axis="x", integer=True)
     if title is None:
-        title = f"The {name} {loss} is lowest after {counted(best + 1, 'round')}"
+        facts = {"rounds": counted(best + 1, "round"), "value": number(losses[best])}
+        title = ROUND_FINDINGS[sign].format(name=name, loss=loss, **facts)
     return style.finish(ax, title=title, xlabel="round", ylabel=loss)
+
+
+def _watched(model: Any) -> tuple[list[Any], str, int]:
+    """The curves, what they measure, and 1 if higher is better, -1 if lower, 0 if unknown."""
+    if isinstance(model, AdaBoostClassifier) and hasattr(model, "estimators_"):
+        return [_exponential_losses(model)], "exponential loss", -1
+    watched = getattr(model, "evals_result_", None) or []
+    if isinstance(watched, dict):  # XGBoost's {set: {metric: values}}; it stops by the last metric
+        name = list(next(iter(watched.values())))[-1]
+        sign = 1 if name.split("@")[0].rstrip("-") in XGBOOST_SCORES else -1
+        return [metrics[name] for metrics in watched.values()], name, sign
+    if not watched or model.eval_metric is None:
+        return watched, "loss", -1
+    if callable(model.eval_metric):
+        return watched, model._metric_words(), 0
+    is_score = model._metrics[model.eval_metric].higher_is_better
+    return watched, model._metric_words(), 1 if is_score else -1
+
+
+def _exponential_losses(model: AdaBoostClassifier) -> Floats:
+    """Each round multiplies the loss by Z, which with two classes is e·exp(α) + (1 − e)·exp(−α)."""
+    errors, alphas = model.estimator_errors_, model.estimator_weights_
+    wrong_step = 2 * alphas / len(model.classes_)
+    return np.cumprod(np.exp(wrong_step) * (errors + (1 - errors) * np.exp(-2 * alphas)))

@@ -10,13 +10,18 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap
 
-from dtutils.inspection.dependence import column_of, holds_numbers, partial_dependence
+from dtutils.inspection.dependence import (
+    column_of,
+    holds_numbers,
+    partial_dependence,
+    past_the_cleaner,
+)
 from dtutils.inspection.models import trees_of
 from dtutils.inspection.shapley import Contributions, contributions
 from dtutils.plots import style
 from dtutils.plots.inputs import model_classes
 from dtutils.plots.text import digits_to_tell_apart, number, wrap
-from dtutils.tables import as_frame, category_text
+from dtutils.tables import as_frame, category_text, label_text
 from dtutils.tables.arrays import Floats, TableLike
 
 UP, DOWN = style.ORANGE, style.BLUE  # as in a booster's leaves
@@ -106,7 +111,7 @@ def _steps(parts: Contributions, top: int, ax: Axes | None) -> tuple[Axes, str]:
 
 
 def _setting(parts: Contributions, feature: int) -> str:
-    name, cell = parts.cells.columns[feature], parts.cell(0, feature)
+    name, cell = parts.names[feature], parts.cell(0, feature)
     return f"{name} (blank)" if cell is None else f"{name} = {cell}"
 
 
@@ -114,7 +119,7 @@ def _dots(parts: Contributions, top: int, ax: Axes | None) -> tuple[Axes, str]:
     """A line of dots for each feature, piled up where they are dense."""
     shown, (n_rows, n_features) = parts.largest(top), parts.values.shape
     rows = np.random.default_rng(0).permutation(n_rows)[:MOST_DOTS]
-    ax = _lines(ax, [str(parts.cells.columns[j]) for j in shown], spacing=0.33)
+    ax = _lines(ax, [parts.names[j] for j in shown], spacing=0.33)
     ax.axvline(0, color=style.GREY, linewidth=0.9, zorder=1)
     area, span = np.clip(220 / np.sqrt(len(rows)), 7, 30), np.ptp(parts.values[:, shown]) or 1.0
     ranks = pd.DataFrame(parts.numbers[rows][:, shown]).rank().to_numpy()
@@ -131,7 +136,7 @@ def _dots(parts: Contributions, top: int, ax: Axes | None) -> tuple[Axes, str]:
         bar.set_ticks([0, 1], labels=["low", "high"])
     if len(shown) < n_features:
         ax.set_ylabel(f"the top {len(shown)} of {n_features:,} features")
-    leader = parts.cells.columns[shown[0]]
+    leader = parts.names[shown[0]]
     return ax, f"Over these {n_rows:,} rows, {leader} moves the prediction most"
 
 
@@ -179,10 +184,15 @@ def plot_partial_dependence(
     >>> plot_partial_dependence(model, X, "garden").get_title()
     'As garden varies, the mean prediction runs from 100 to 140'
     """
+    model, X = past_the_cleaner(model, X, column)
     means = partial_dependence(model, X, column, values=values, for_class=for_class)
     if means.empty:
         raise ValueError("values is empty. Give the values to try, or leave it out.")
-    cells, name, classes = column_of(as_frame(X)[0], column), means.index.name, model_classes(model)
+    cells, name, classes = (
+        column_of(as_frame(X)[0], column),
+        label_text(means.index.name),
+        model_classes(model),
+    )
     quantity = "mean prediction"
     if classes is not None:
         label = category_text(classes[-1] if for_class is None else for_class)

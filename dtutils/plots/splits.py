@@ -6,25 +6,28 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from dtutils.formulas.impurity import binary_entropy, entropy, gini
+from dtutils.formulas.impurity import entropy_of, error_of, gini_of
 from dtutils.formulas.rankings import best_threshold, threshold_gains
+from dtutils.formulas.splits import Branches, of_classes
 from dtutils.formulas.thresholds import shorten
+from dtutils.inspection.work import is_mask
 from dtutils.plots import style
 from dtutils.plots.inputs import name_of
 from dtutils.plots.text import counted, number, wrap
-from dtutils.tables import Column, category_text, read_column, read_labels
+from dtutils.tables import Column, as_series, category_text, read_column, read_labels
 from dtutils.tables.arrays import Array, ColumnLike, Floats, Ints, Mask
 
 CURVES: dict[str, tuple[str, Callable[[Floats], Floats], str, str]] = {
-    "entropy": ("entropy (bits)", binary_entropy, style.INK, "-"),
-    "gini": ("Gini impurity", lambda p: 2 * p * (1 - p), style.ACCENT, "--"),
-    "error": ("error rate", lambda p: np.minimum(p, 1 - p), style.MUTED, ":"),
+    "entropy": ("entropy (bits)", entropy_of, style.INK, "-"),
+    "gini": ("Gini impurity", gini_of, style.ACCENT, "--"),
+    "error": ("error rate", error_of, style.MUTED, ":"),
 }
-IMPURITIES = {"entropy": ("entropy", entropy), "gini": ("Gini", gini)}
+IMPURITIES = {"entropy": ("entropy", entropy_of), "gini": ("Gini", gini_of)}
 GAIN_NAMES = {
     "entropy": "information gain (bits)",
     "gini": "fall in Gini impurity",
     "gain_ratio": "gain ratio",
+    "error": "fall in error rate",
     "squared_error": "variance reduction",
 }
 MOST_CHILDREN, LARGEST_CHILDREN = 21, 12  # with more than the first, only the second are drawn
@@ -60,9 +63,11 @@ def plot_impurity(
     shares = np.linspace(0, 1, 401)
     for criterion in criteria:
         name, curve, color, dashes = CURVES[criterion]
-        ax.plot(shares, curve(shares), dashes, color=color, linewidth=2, label=name)
+        ax.plot(
+            shares, curve(np.c_[shares, 1 - shares]), dashes, color=color, linewidth=2, label=name
+        )
         if p is not None:
-            value = float(curve(np.array(p)))
+            value = float(curve(np.array([p, 1 - p])))
             ax.plot(p, value, "o", color=color, markeredgecolor="white", ms=8, clip_on=False)
             if value > 0 or criterion == criteria[0]:
                 side, step = ("right", -6) if 0.1 < p <= 0.5 or p > 0.9 else ("left", 6)
@@ -104,20 +109,27 @@ def plot_split(
     """
     if criterion not in IMPURITIES:
         raise ValueError(f"criterion must be 'entropy' or 'gini', not {criterion!r}.")
-    impurity_name, impurity = IMPURITIES[criterion]
+    impurity_name, formula = IMPURITIES[criterion]
     classes, labels = read_labels(y)
-    column, values = read_column(x, len(labels))
+    x = as_series(x, "x", len(labels))
+    column, values = read_column(x)
+    is_question = threshold is None and is_mask(x)
+    if is_question:
+        column, values = (
+            Column(column.name, ("yes", "no")),
+            x.map({True: 0, False: 1}).to_numpy(float),
+        )
     known = ~np.isnan(values)
     if not known.any():
         raise ValueError(f"Column {column.name!r} is blank in every row: nothing can be split.")
     names, children = _children(column, values[known], threshold)
-    labels = labels[known]
+    branch = np.full(len(labels), -1)
+    branch[known] = children
+    split = Branches.measure(branch, labels, np.ones(len(labels)), of_classes(formula))
+    labels, after, gain = labels[known], split.after, split.gain
 
     sizes = np.bincount(children)
     groups = np.split(labels[np.argsort(children, kind="stable")], np.cumsum(sizes)[:-1])
-    after = sum(len(group) * impurity(group) for group in groups) / len(labels)
-    gain = known.mean() * (impurity(labels) - after)
-    gain = gain if gain > 1e-12 else 0.0
 
     shown = np.arange(len(sizes))
     if len(sizes) > MOST_CHILDREN:
@@ -127,9 +139,10 @@ def plot_split(
     places = np.array([0, *np.arange(len(shown)) + 1.5])
     height = style.height_of_lines(len(bars), 0.42 if len(bars) < 8 else 0.26, margins=1.5)
     ax = style.axes(ax, size=(style.SIZE[0], height))
-    for place, (_, group) in zip(places, bars, strict=True):
+    impurities = [split.before, *split.impurities[shown]]
+    for place, (_, group), impurity in zip(places, bars, impurities, strict=True):
         _class_bar(ax, place, group, len(labels))
-        note = f"{impurity_name} {number(impurity(group))}"
+        note = f"{impurity_name} {number(impurity)}"
         style.write(ax, len(group), place, note, offset=(5, 0), va="center")
     ax.axhline(0.75, color=style.GREY, linewidth=0.8)
     ax.set_yticks(places, [wrap(name, 110, style.SMALL_SIZE, lines=1) for name, _ in bars])
@@ -147,7 +160,10 @@ def plot_split(
     if title is None:
         unit = "" if criterion != "entropy" else " bit" if number(gain) == "1" else " bits"
         title = f"Splitting on {column.name} gains {number(gain)}{unit}"
-    return style.finish(ax, title=title, xlabel=xlabel, ylabel=column.name, grid=None)
+        if is_question:
+            title = f"A yes-or-no question about {column.name} gains {number(gain)}{unit}"
+    ylabel = "the answer" if is_question else column.name
+    return style.finish(ax, title=title, xlabel=xlabel, ylabel=ylabel, grid=None)
 
 
 def _children(column: Column, values: Floats, threshold: float | None) -> tuple[list[str], Ints]:

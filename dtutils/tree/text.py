@@ -7,6 +7,8 @@ import numpy as np
 from dtutils.formulas.thresholds import shorten
 from dtutils.tree.structure import BOOSTING, Node, Tree
 
+COUNTED_CLASSES = 4  # with more classes than this, only the largest share is given
+
 
 def rules_text(tree: Tree, *, max_depth: int | None = None, reasons: bool = False) -> str:
     """One line for each branch. Plain ASCII, so that any console or file can take it."""
@@ -23,6 +25,28 @@ def rules_text(tree: Tree, *, max_depth: int | None = None, reasons: bool = Fals
     return "\n".join(line.replace("\n", "\\n") for line in lines)
 
 
+def class_counts(node: Node) -> list[int] | None:
+    """How many of a node's rows each class has. None where row weights have hidden that."""
+    tree, shares = node.tree, node.tree.value[node.id]
+    if tree.class_rows is not None:
+        return tree.class_rows[node.id].tolist()
+    counts = shares * node.n_rows
+    is_whole = np.allclose(counts, counts.round(), rtol=0, atol=1e-6)
+    if np.count_nonzero(shares) == 1 or (is_whole and not tree.is_weighted):
+        return counts.round().astype(int).tolist()
+    return None
+
+
+def is_weighted(node: Node) -> bool:
+    """Whether a node's shares, or its mean, may differ from those of its rows counted once each."""
+    if node.n_rows < 2 or node.tree.criterion == BOOSTING:
+        return False
+    if node.tree.classes is None:
+        return node.tree.is_weighted and node.impurity > 0
+    counts = class_counts(node)
+    return counts is None or not np.allclose(np.divide(counts, node.n_rows), node.value, 1e-9, 0)
+
+
 def _outcome(node: Node) -> str:
     tree = node.tree
     size = f"{node.n_rows} row{'' if node.n_rows == 1 else 's'}"
@@ -31,10 +55,16 @@ def _outcome(node: Node) -> str:
     if tree.classes is None:
         # Six digits, and more if the targets differ only further down.
         value, spread = float(node.value), np.sqrt(tree.impurity[0])
-        return f"{shorten(value, min(1e-5 * abs(value), 1e-3 * spread))!r}  ({size})"
+        mean = shorten(value, min(1e-5 * abs(value), 1e-3 * spread))
+        return f"{mean!r}  ({size}, weighted mean)" if is_weighted(node) else f"{mean!r}  ({size})"
     share = np.max(node.value)
-    purity = f", {min(share, 0.99):.0%}" if share < 1 and node.n_rows else ""
-    return f"{node.prediction}  ({size}{purity})"
+    if np.count_nonzero(node.value) == 1 or node.n_rows == 0:
+        return f"{node.prediction}  ({size})"
+    if not is_weighted(node):
+        return f"{node.prediction}  ({size}, {min(share, 0.99):.0%})"
+    if (counts := class_counts(node)) and len(counts) <= COUNTED_CLASSES:
+        size = f"{' + '.join(map(str, counts))} rows"
+    return f"{node.prediction}  ({size}, weighted {min(share, 0.99):.0%})"
 
 
 def nested_dict(tree: Tree) -> Any:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost as xgb
+from scipy import sparse
 from sklearn import ensemble, tree
 from sklearn.base import is_classifier
 
@@ -38,7 +39,13 @@ def assert_agrees(model, rows):
         (dt.RandomForestRegressor(3, random_state=0, **OURS), MASS),
         (dt.GradientBoostingClassifier(7, **OURS), SPECIES),
         (dt.GradientBoostingClassifier(3, **OURS), SPECIES == "Adelie"),
+        (dt.GradientBoostingClassifier(2, **OURS), ["one class"] * len(SPECIES)),
         (dt.GradientBoostingRegressor(3, **OURS), MASS),
+        (dt.GradientBoostingRegressor(3, loss="poisson", **OURS), MASS),
+        (dt.GradientBoostingRegressor(3, loss="absolute_error", **OURS), MASS),
+        (dt.AdaBoostClassifier(7, engine="readable"), SPECIES),
+        (dt.AdaBoostClassifier(3, engine="readable"), SPECIES == "Adelie"),
+        (dt.AdaBoostClassifier(engine="readable"), ["one class"] * len(SPECIES)),
     ],
     ids=lambda value: type(value).__name__,
 )
@@ -59,6 +66,10 @@ def test_our_models_with_blanks_and_unseen_categories(model, y):
         (xgb.XGBClassifier(n_estimators=2), CODES),
         (xgb.XGBClassifier(n_estimators=2), CODES == 0),
         (xgb.XGBRFClassifier(n_estimators=2), CODES),
+        (xgb.XGBClassifier(n_estimators=2, num_parallel_tree=3, subsample=0.5), CODES),
+        (xgb.XGBClassifier(n_estimators=2, missing=2007), CODES),
+        (xgb.XGBClassifier(n_estimators=2), 0 * CODES),
+        (xgb.XGBRegressor(n_estimators=2, objective="reg:logistic"), CODES == 0),
         (xgb.XGBRegressor(n_estimators=3), MASS),
         (xgb.XGBRegressor(n_estimators=3, objective="count:poisson"), MASS),
     ],
@@ -67,6 +78,57 @@ def test_our_models_with_blanks_and_unseen_categories(model, y):
 def test_other_libraries(model, y):
     X = NUMBERS.fillna(0)
     assert_agrees(model.set_params(random_state=0).fit(X, y), X[::25])
+
+
+def test_a_sparse_rows_zeros_are_blanks_to_xgboost():
+    dense = np.random.default_rng(0).integers(-2, 3, (200, 4)).astype(float)
+    X, y = sparse.csr_matrix(dense), (dense[:, 0] == 0) | (dense[:, 1] > 1)
+    model = xgb.XGBClassifier(n_estimators=3).fit(X, y)
+    explained = [dt.explain(model, X[k]).probabilities for k in range(20)]
+    np.testing.assert_allclose(explained, model.predict_proba(X[:20]), atol=1e-6)
+    assert not np.allclose(explained, model.predict_proba(dense[:20]), atol=0.1)
+
+
+def test_xgboost_with_no_rounds_is_refused_with_the_cause():
+    with pytest.raises(ValueError, match="ran no rounds"):
+        dt.explain(xgb.XGBClassifier(n_estimators=0).fit(NUMBERS, CODES), NUMBERS.iloc[0])
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        dt.RandomForestClassifier(3, random_state=0, **OURS),
+        dt.GradientBoostingClassifier(3, **OURS),
+        dt.AdaBoostClassifier(5, engine="readable"),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+def test_an_ensemble_names_the_features_that_moved_the_row(model):
+    row = PENGUINS.iloc[0]
+    explanation = dt.explain(model.fit(PENGUINS, SPECIES), row)
+    moves = dt.shap_values(model, row, for_class=explanation.prediction).iloc[0, :-1]
+    lines = [line.split() for line in str(explanation).splitlines()]
+    named = [(line[0], float(line[-1])) for line in lines if line and line[0] in PENGUINS]
+    largest = moves[moves.abs() > 1e-9].sort_values(key=abs, ascending=False)[:5]
+    assert named == [(name, pytest.approx(move, rel=1e-3)) for name, move in largest.items()]
+
+
+def test_adaboost_shows_lis_votes():
+    X, y = dt.datasets.load_adaboost_example()
+    text = str(dt.explain(dt.AdaBoostClassifier(3).fit(X, y), [4]))
+    assert "the vote for 1 less the vote for -1: -0.526." in text  # −0.4236 + 0.6496 − 0.7520
+    assert ["1", "1", "0.6496", "x", "<=", "8.5"] in [line.split() for line in text.splitlines()]
+
+
+def test_a_row_of_a_table_with_a_two_line_header():
+    X = pd.DataFrame(
+        [[1, 5], [2, 5]], columns=pd.MultiIndex.from_product([["kg"], ["mean", "max"]])
+    )
+    model = dt.RandomForestRegressor(2, bootstrap=False).fit(X, [0, 4])
+    assert ["kg", "mean", "2", "+2"] in map(
+        str.split, str(dt.explain(model, X.iloc[1])).split("\n")
+    )
+    assert dt.shap_values(model, X)["kg", "mean"].tolist() == [-2, 2]
 
 
 def test_xgboost_stops_at_its_best_round():

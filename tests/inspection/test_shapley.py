@@ -1,5 +1,6 @@
 """Shapley values against their definition, subset by subset, and against XGBoost's."""
 
+from dataclasses import replace
 from itertools import combinations
 from math import comb
 
@@ -9,6 +10,7 @@ import pytest
 import xgboost as xgb
 from scipy import sparse
 from sklearn import ensemble, tree
+from sklearn.pipeline import make_pipeline
 
 import dtutils as dt
 from dtutils.inspection import as_tree, encode_rows
@@ -77,6 +79,35 @@ def test_a_forest_is_the_mean_of_its_trees_and_a_booster_their_sum():
         np.testing.assert_allclose(dt.shap_values(model, rows), expected, atol=1e-12)
 
 
+def test_adaboost_is_the_sum_of_its_trees_votes():
+    X, y = messy_table(0, 60)
+    model, rows = (
+        dt.AdaBoostClassifier(3, max_depth=2, engine="readable").fit(X, y),
+        awkward_rows(X),
+    )
+    signs = [replace(t, value=np.where(t.value > 0.5 + 1e-9, 1, -1)) for t in trees_of(model)]
+    expected = [
+        model.estimator_weights_ @ [brute_force(t, row) for t in signs]
+        for row in encode_rows(model, rows)
+    ]
+    np.testing.assert_allclose(dt.shap_values(model, rows), expected, atol=1e-12)
+
+
+def test_the_parts_of_a_date_play_as_one_column():
+    rng = np.random.default_rng(0)
+    days = pd.Timestamp("2023-01-01") + pd.to_timedelta(rng.integers(700, size=80), "D")
+    X = pd.DataFrame({"id": range(80), "day": days.strftime("%Y-%m-%d"), "kg": rng.random(80)})
+    y = (days.month > 6) * (days.weekday > 2) * X["kg"]
+    model = make_pipeline(dt.TableCleaner(), dt.DecisionTreeRegressor(max_depth=4)).fit(X, y)
+    sources = np.array(model[0].sources_)
+    players = [np.flatnonzero(sources == name).tolist() for name in X]
+    assert len(players[0]) == 0 and len(players[1]) > 2
+    expected = [brute_force(as_tree(model), row, players) for row in encode_rows(model, X[:5])]
+    values = dt.shap_values(model, X[:5])
+    assert list(values) == ["id", "day", "kg", "base value"]
+    np.testing.assert_allclose(values, expected, atol=1e-12)
+
+
 def predicted(model, X, k):
     if not hasattr(model, "classes_"):
         return model.predict(X)
@@ -96,6 +127,8 @@ def predicted(model, X, k):
         (dt.GradientBoostingClassifier(3, engine="readable"), 2),
         (dt.GradientBoostingClassifier(3, subsample=0.7, engine="readable"), 3),
         (dt.GradientBoostingRegressor(3, gamma=2, engine="readable"), 0),
+        (dt.AdaBoostClassifier(4, max_depth=2, engine="readable"), 2),
+        (dt.AdaBoostClassifier(4, engine="readable"), 3),
         (tree.DecisionTreeClassifier(), 3),
         (ensemble.ExtraTreesRegressor(3), 0),
         (ensemble.GradientBoostingClassifier(n_estimators=3), 3),

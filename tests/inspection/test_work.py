@@ -38,19 +38,21 @@ def evaluate(arithmetic):
     return eval(python.replace("²", "**2").replace("log₂", "log2"), {"log2": math.log2})
 
 
+@pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize(
     ("criterion", "ddof"),
-    [("gini", 0), ("gain_ratio", 0), ("squared_error", 0), ("squared_error", 1)],
+    [("gini", 0), ("gain_ratio", 0), ("error", 0), ("squared_error", 0), ("squared_error", 1)],
 )
-def test_every_printed_sum_adds_up(criterion, ddof):
+def test_every_printed_sum_adds_up_to_its_last_digit(criterion, ddof, weighted):
     checked = 0
     for x, y in map(random_split, range(30)):
-        for line in str(dt.show_work(x, y, criterion=criterion, ddof=ddof)).splitlines():
+        weights = 1 + np.random.default_rng(0).random(len(y)) if weighted else None
+        work = dt.show_work(x, y, criterion=criterion, ddof=ddof, sample_weight=weights)
+        for line in str(work).splitlines():
             if line.count(" = ") == 2 and "…" not in line:
                 _, arithmetic, result = line.split(" = ")
-                assert evaluate(arithmetic) == pytest.approx(float(result), abs=2e-3, rel=2e-3), (
-                    line
-                )
+                half = 0.51 * 10.0 ** -len(result.partition(".")[2] or "000")
+                assert evaluate(arithmetic) == pytest.approx(float(result), abs=half), line
                 checked += 1
     assert checked > 100
 
@@ -76,9 +78,37 @@ def test_ngs_variance_and_threshold():
     assert "weight <= 9" in str(work)
 
 
-def test_a_masks_true_rows_come_first():
-    text = str(dt.show_work([False, True, True], list("abb"), criterion="gini"))
-    assert re.search(r"D₁ +x = true +2", text)
+def test_a_mask_is_a_question_and_its_yes_comes_first():
+    X, y = dt.datasets.load_watermelon("2.0", language="zh")
+    text = str(dt.show_work(X["纹理"] == "稍糊", y))
+    assert text.startswith("Splitting on a yes-or-no question about 纹理") and "纹理 =" not in text
+    assert re.search(r"D₁ +the answer is yes +5 ", text)
+    text = str(dt.show_work([False, None, False], list("abb")))
+    assert re.search(r"D₁ +the answer is no +2 ", text)
+
+
+@pytest.mark.parametrize("criterion", [*FORMULAS, "gini", "error"])
+def test_a_whole_weight_is_that_many_copies_of_the_row(criterion):
+    for seed in range(10):
+        x, y = random_split(seed)
+        weights = np.r_[1, np.random.default_rng(seed).integers(4, size=len(y) - 1)]
+        weighted = dt.show_work(x, y, criterion=criterion, sample_weight=weights)
+        copied = dt.show_work(x.repeat(weights), y.repeat(weights), criterion=criterion)
+        for name in ("before", "after", "score"):
+            assert getattr(weighted, name) == pytest.approx(getattr(copied, name), abs=1e-12)
+
+
+def test_lis_second_round_of_adaboost():
+    X, y = dt.datasets.load_adaboost_example()
+    weights = np.where(X["x"].between(6, 8), 1 / 6, 1 / 14)
+    work = dt.show_work(X["x"], y, threshold=8.5, criterion="error", sample_weight=weights)
+    assert work.after == pytest.approx(0.2143, abs=5e-5)
+    assert re.search(r"x <= 8.5 +9 +0.929 +0.214 +0.714", str(work))
+
+
+def test_columns_line_up_in_a_terminal():
+    lines = str(dt.show_work(["e\u0301", "纹理"], ["a", "b"])).splitlines()
+    assert lines[4:6] == ["  D₁   x = e\u0301      1     1  0", "  D₂   x = 纹理   1     0  1"]
 
 
 @pytest.mark.parametrize(("scale", "shift"), [(1e-9, 0), (1, 1e9), (1e7, 0)])
@@ -97,6 +127,8 @@ def test_users_text_stays_text():
     page = mistune.create_markdown(escape=False, plugins=["table"])(markdown)
     quoted = {html.unescape(text) for text in re.findall("<code>(.*?)</code>", page)}
     assert quoted == {"[n](u)", *awkward, *(f"[n](u) = {value}" for value in awkward)}
+    page = dt.show_work(pd.Series(awkward, name="[n](u)"), awkward).to_html()
+    assert {html.unescape(text) for text in re.findall("<code>([^<]*)</code>", page)} == quoted
     assert all(formula.isascii() for formula in markdown.split("$")[1::2])
 
 

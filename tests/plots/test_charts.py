@@ -8,7 +8,7 @@ from sklearn.metrics import confusion_matrix, mean_absolute_error
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
-from xgboost import XGBRegressor
+from xgboost import XGBClassifier, XGBRegressor
 
 import dtutils as dt
 
@@ -44,6 +44,12 @@ def test_a_split_at_a_threshold():
     ax = dt.plot_split([1, 2, 3, 4], list("aaab"), threshold=2, criterion="gini")
     assert [text.get_text() for text in ax.get_yticklabels()] == ["all rows", "≤ 2", "> 2"]
     assert ax.get_title().endswith("gains 0.125")
+
+
+def test_a_split_on_a_mask_is_a_question():
+    ax = dt.plot_split(pd.Series([5, 1, 2], name="kg") < 3, list("abb"))
+    assert [text.get_text() for text in ax.get_yticklabels()] == ["all rows", "yes", "no"]
+    assert ax.get_title() == "A yes-or-no question about kg gains 0.918 bits"
 
 
 def test_a_split_with_many_children_says_what_it_leaves_out():
@@ -150,6 +156,27 @@ def test_the_loss_curve_rings_xgboosts_best_round():
         ax.get_title() == f"The validation rmse is lowest after {model.best_iteration + 1} rounds"
     )
     assert line(ax, "validation")[1].min() == pytest.approx(model.best_score)
+
+
+def test_a_score_that_should_rise_is_ringed_at_its_highest():
+    for model in (
+        dt.GradientBoostingClassifier(6, eval_metric="auc", engine="readable"),
+        XGBClassifier(n_estimators=6, eval_metric="auc"),
+    ):
+        ax = dt.plot_boosting_loss(model.fit(X, y, eval_set=[(X_VAL, Y_VAL)]))
+        scores = line(ax, "validation")[1]
+        assert f"is highest after {scores.argmax() + 1} round" in ax.get_title()
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_adaboosts_curve_is_the_exponential_loss_of_its_training_rows(n_classes):
+    labels = y + (n_classes - 2) * (X[:, 0] > 1) * y
+    model = dt.AdaBoostClassifier(5, engine="readable").fit(X, labels)
+    right = np.array([tree.predict(X) == labels for tree in model.estimators_])
+    # SAMME's margins; with two classes they are ±1.
+    margins = np.where(right, n_classes - 1, -1) * 2 / n_classes
+    losses = np.exp(-np.cumsum(model.estimator_weights_[:, None] * margins, axis=0)).mean(axis=1)
+    assert line(dt.plot_boosting_loss(model), "training")[1] == pytest.approx(losses)
 
 
 def test_importances_are_sorted_named_and_counted():

@@ -53,9 +53,9 @@ def test_a_class_has_the_colour_of_its_sorted_position():
 
 def test_weighted_rows_show_shares():
     model = dt.DecisionTreeClassifier().fit([[0], [1]], [0, 1], sample_weight=[1, 3])
-    assert "25% + 75%" in labels(dt.plot_tree(model))
+    assert {"1 + 1", "weighted 25% + 75%"} <= set(labels(dt.plot_tree(model)))
     model.fit([[0], [1]], [0, 1], sample_weight=[1, 999])
-    assert "<1% + >99%" in labels(dt.plot_tree(model))
+    assert "weighted <1% + >99%" in labels(dt.plot_tree(model))
 
 
 def test_the_path_is_scikit_learns_decision_path_even_past_the_cut():
@@ -149,6 +149,13 @@ def test_a_boosters_tree_shows_weight_gain_and_cover():
             labels(dt.plot_tree(model))
         )
         assert "+2" in labels(dt.plot_tree(model, index=1))
+
+
+def test_a_tree_of_adaboost_shows_lis_error_and_vote():
+    model = dt.AdaBoostClassifier(3).fit(*dt.datasets.load_adaboost_example())
+    shown = " ".join(labels(dt.plot_tree(model, index=1))).replace("\n", " ")
+    assert "weighted error is 0.2143, so its vote is α = 0.6496" in shown
+    assert "4 + 6 weighted 29% + 71%" in shown
 
 
 def test_a_scikit_learn_forest_shows_the_users_labels():

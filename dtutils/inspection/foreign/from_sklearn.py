@@ -49,7 +49,11 @@ def read_sklearn_tree(model: Any, member: Any) -> Tree:
     order = reading_order(theirs.children_left, theirs.children_right)
     left, right = theirs.children_left[order], theirs.children_right[order]
     weight, rows = theirs.weighted_n_node_samples, theirs.n_node_samples
-    spread = weight * theirs.impurity
+    is_pure = rows == 1
+    if hasattr(member, "classes_"):
+        is_pure = np.count_nonzero(theirs.value[:, 0], axis=1) == 1
+    impurity = np.where(is_pure, 0.0, theirs.impurity.clip(min=0))  # weights leave rounding there
+    spread = weight * impurity
     blanks_left = theirs.missing_go_to_left[order].astype(bool)
     arrays = node_arrays(
         left >= 0,
@@ -61,7 +65,7 @@ def read_sklearn_tree(model: Any, member: Any) -> Tree:
         gain=(spread[order] - spread[left] - spread[right]) / weight[order],
         n_rows=rows[order],
         weight=weight[order],
-        impurity=theirs.impurity[order].clip(min=0),
+        impurity=impurity[order],
         value=theirs.value[order, 0],
     )
     arrays["margin"] = display_margins(arrays["feature"], arrays["threshold"])

@@ -12,11 +12,11 @@ from dtutils.tables import category_text
 from dtutils.tables.arrays import Floats
 from dtutils.tree.conditions import Condition
 from dtutils.tree.structure import BOOSTING, Node, Tree, likeliest
+from dtutils.tree.text import COUNTED_CLASSES, class_counts, is_weighted
 
 HEADING, DETAIL, ANSWER = 9.0, 7.5, 8.0  # font sizes
 HEADING_WIDTH, ANSWER_WIDTH = 104.0, 84.0
 BAR_HEIGHT = 5.0
-COUNTED_CLASSES = 4  # with more classes than this, a box gives the largest share only
 IMPURITY_NAMES = {"gini": "Gini", "gain_ratio": "entropy", "log_loss": "entropy"}
 IMPURITY_NAMES |= dict.fromkeys(["squared_error", "friedman_mse"], "variance")
 
@@ -97,9 +97,12 @@ class Cards:
             facts.append(f"cover {number(node.weight)}")
         elif node.weight > 0:
             if self.tree.classes is not None:
-                facts.append(self._mix(node))
+                facts += self._mix(node)
             elif not node.is_leaf:
-                facts.append(f"mean {number(float(node.value), self.digits)}")
+                mean = number(float(node.value), self.digits)
+                facts.append(f"weighted mean {mean}" if is_weighted(node) else f"mean {mean}")
+            elif is_weighted(node):
+                facts.append("weighted")
             name = IMPURITY_NAMES.get(self.tree.criterion, self.tree.criterion)
             facts.append(f"{wrap(name, 70, DETAIL, lines=1)} {number(node.impurity)}")
         return facts if node.is_leaf else [*facts, f"gain {number(node.gain)}"]
@@ -107,16 +110,18 @@ class Cards:
     def _summary_facts(self, nodes: list[Node]) -> list[str]:
         return [counted(sum(node.n_rows for node in nodes), "row")]
 
-    def _mix(self, node: Node) -> str:
-        """Rows of each class; shares where rows are weighted, since counts would mislead."""
-        shares = self.tree.value[node.id]
+    def _mix(self, node: Node) -> list[str]:
+        """The rows of each class if they are known, and their shares if weights matter."""
+        shares, weighted = self.tree.value[node.id], is_weighted(node)
         if len(shares) > COUNTED_CLASSES:
-            name = wrap(self._class_name(node), 50, DETAIL, lines=1)
-            return f"{_percent(shares.max())} are {name}"
-        counts = shares * node.n_rows
-        if np.isclose(node.weight, node.n_rows) and np.allclose(counts, counts.round(), rtol=0):
-            return " + ".join(f"{count:,.0f}" for count in counts)
-        return " + ".join(_percent(share) for share in shares)
+            share, name = _percent(shares.max()), wrap(self._class_name(node), 50, DETAIL, lines=1)
+            return [f"weighted {share} {name}" if weighted else f"{share} are {name}"]
+        counts = class_counts(node)
+        facts = [" + ".join(f"{count:,}" for count in counts)] if counts else []
+        if weighted:
+            percents = " + ".join(map(_percent, shares))
+            facts.append(f"weighted {percents}" if len(shares) == 2 else f"weighted\n{percents}")
+        return facts
 
     def _notes(self, box: Shown) -> list[str]:
         if box.is_cut:
@@ -137,7 +142,7 @@ def _paired(facts: list[str]) -> list[str]:
     lines = []
     for pair in (facts[k : k + 2] for k in range(0, len(facts), 2)):
         joined = " · ".join(pair)
-        lines += [joined] if text_width(joined, DETAIL) <= 120 else pair
+        lines += [joined] if "\n" not in joined and text_width(joined, DETAIL) <= 120 else pair
     return lines
 
 

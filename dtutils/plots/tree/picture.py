@@ -17,6 +17,7 @@ from dtutils.tables import category_text
 from dtutils.tables.arrays import ColumnLike, Floats
 from dtutils.tree.routing import predict_values, visits
 from dtutils.tree.structure import BOOSTING, Node, Tree
+from dtutils.tree.text import is_weighted
 
 Direction = Literal["auto", "down", "right"]
 
@@ -53,6 +54,7 @@ class TreePicture:
         self.path: dict[int, float] = {}  # the row's share at each node it reaches
         self.samples: dict[int, Sample] = {}
         self.charts_classes = False
+        self.remarks: list[str] = []  # on the tree's place in its ensemble
         self.squeezed = False  # whether it is cut only because the caller's axes are small
 
     def highlight(self, rows: Floats) -> None:
@@ -159,7 +161,9 @@ class TreePicture:
         return short if _answers_alike(node, value, float(short)) else repr(value)
 
     def _notes(self, boxes: list[Shown], depth: int) -> list[str]:
-        notes = []
+        notes = list(self.remarks)
+        if any(is_weighted(box.node) for box in boxes):
+            notes.append("The rows have weights. Bars, impurities and predictions go by weight.")
         if self.tree.criterion == BOOSTING:
             notes.append("Each leaf shows what it adds: its weight times the learning rate.")
             if self.cards.details:

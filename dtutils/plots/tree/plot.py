@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from dtutils.estimators.adaboost import AdaBoostClassifier
 from dtutils.inspection import as_tree, encode_rows
+from dtutils.inspection.pipelines import last_step
 from dtutils.plots import style
 from dtutils.plots.drawing import Drawing, draw
 from dtutils.plots.inputs import model_classes
@@ -82,6 +84,11 @@ def plot_tree(
     tree = as_tree(model, index=index)
     classes = model_classes(tree) or model_classes(model)
     picture = TreePicture(tree, classes, class_names, details=details, stop_reasons=stop_reasons)
+    if isinstance(voters := last_step(model), AdaBoostClassifier):
+        error, alpha = voters.estimator_errors_[index], voters.estimator_weights_[index]
+        picture.remarks.append(
+            f"Its weighted error is {error:.4g}, so its vote is α = {alpha:.4g}."
+        )
     if row is not None:
         picture.highlight(encode_rows(model, row))
     if X is not None:
