@@ -1,5 +1,8 @@
 """Reading the fields of a document, each checked for its type, shape and range."""
 
+from array import array
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -30,8 +33,19 @@ class Fields:
         self.require(key, key in self.content, "is missing")
         value = self.content[key]
         if kind is not None:
-            self.require(key, type(value) is kind, f"must be {JSON_NAMES[kind]}")
+            found = list if isinstance(value, array) else type(value)
+            self.require(key, found is kind, f"must be {JSON_NAMES[kind]}")
         return value
+
+    def has(self, key: str) -> bool:
+        return self.content.get(key) is not None
+
+    def one_of(self, key: str, options: Sequence[Any]) -> Any:
+        self.require(key, self.get(key) in options, f"must be one of {list(options)}")
+        return self.get(key)
+
+    def texts(self, key: str, size: int | None = None) -> tuple[str, ...]:
+        return tuple(self._list(key, size, {str}, "text"))
 
     def part(self, key: str) -> "Fields":
         return Fields(self.get(key), self.name(key))
@@ -55,7 +69,7 @@ class Fields:
         words = set() if finite else {item for item in items if isinstance(item, str)}
         self.require(key, words <= {INFINITY, f"-{INFINITY}"}, "must hold only numbers")
         try:
-            numbers = np.array(items, dtype=object).astype(np.float64)
+            numbers = np.asarray(items, dtype=np.float64 if finite else object).astype(np.float64)
         except OverflowError:
             raise ValueError(f"{self.name(key)} holds too large a number") from None
         self.require(key, not finite or np.isfinite(numbers), "must hold finite numbers")
@@ -66,6 +80,16 @@ class Fields:
         self.require(key, size in (None, len(items)), f"must have {size} entries, not {len(items)}")
         self.require(key, set(map(type, items)) <= kinds, f"must hold only {words}")
         return items
+
+
+def pack(content: dict[str, Any]) -> dict[str, Any]:
+    """Shrink a tree's lists as soon as it is parsed: a number takes 8 bytes in place of 32."""
+    if "first_child" in content:
+        for key, items in content.items():
+            if isinstance(items, list) and (kinds := set(map(type, items))) in ({int}, {float}):
+                with suppress(OverflowError):  # refused later, by name
+                    content[key] = array("q" if int in kinds else "d", items)
+    return content
 
 
 def write_floats(numbers: Any) -> list[Any]:

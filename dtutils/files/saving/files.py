@@ -5,12 +5,17 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from dtutils.files.saving.models import ESTIMATORS, FORMAT, VERSION, read_model, write_model
+from dtutils.files.saving.fields import Fields, pack
+from dtutils.files.saving.models import FORMAT, VERSION, read_model, write_model, write_trees
+from dtutils.files.saving.pipelines import is_cleaned, read_pipeline, write_pipeline
+from dtutils.files.saving.refusals import check_can_be_saved
+from dtutils.tree.structure import Tree
 
 MAX_BYTES = 1_000_000_000
 MAX_NODES = 5_000_000  # at about 130 bytes each
@@ -20,12 +25,13 @@ MAX_NESTING = 32  # a tree is flat arrays however deep it is, so real files nest
 def save(model: Any, path: str | os.PathLike[str]) -> None:
     """Write a fitted tree, forest or booster to a JSON file.
 
-    The file holds no code: of your own criterion it keeps only the name. If saving fails, a file
-    already at ``path`` is left as it was.
+    The file holds no code: of your own criterion, loss or metric it keeps only the name. If saving
+    fails, a file already at ``path`` is left as it was.
 
     Parameters
     ----------
     model : a fitted dtutils estimator
+        Or a `Pipeline` of a `TableCleaner` and one.
     path : str or path
         Its folder must exist.
 
@@ -39,17 +45,21 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
     ...     load(pathlib.Path(folder, "model.json")).predict([["pointy"]])
     array([ True])
     """
-    _check_is_ours(model)
-    n_nodes = sum(tree.n_nodes for tree in model._trees())
+    check_can_be_saved(model)
+    estimator = model[-1] if is_cleaned(model) else model
+    trees = estimator._trees()
+    n_nodes = sum(tree.n_nodes for tree in trees)
     try:
         if n_nodes > MAX_NODES:
             raise ValueError(
                 f"it has {n_nodes:,} nodes, and the limit is {MAX_NODES:,}. Raise "
                 "min_samples_leaf, use fewer trees, or keep it with joblib.dump"
             )
-        document = write_model(model)
-        read_model(document)  # never write what could not be loaded
-        _replace_file(Path(path).expanduser().resolve(), _as_json(document))
+        document = write_model(estimator)
+        if estimator is not model:
+            document["pipeline"] = write_pipeline(model)
+        _read(document, trees)  # never write what could not be loaded
+        _replace_file(path, _as_json(document, write_trees(estimator)))
     except ValueError as error:
         raise ValueError(f"Cannot save this model: {str(error).rstrip('.')}.") from None
 
@@ -63,7 +73,7 @@ def load(path: str | os.PathLike[str]) -> Any:
 
     Returns
     -------
-    estimator
+    estimator or Pipeline
         Fitted, and predicting exactly as the saved one did.
 
     Raises
@@ -87,7 +97,7 @@ def load(path: str | os.PathLike[str]) -> Any:
     except ValueError as error:
         raise ValueError(f"Cannot load {path.name}: {error}.") from None
     try:
-        return read_model(document)
+        return _read(document)
     except ValueError as error:
         raise ValueError(
             f"Cannot load {path.name}, which is not a valid model: {str(error).rstrip('.')}. "
@@ -95,46 +105,38 @@ def load(path: str | os.PathLike[str]) -> Any:
         ) from None
 
 
-def _check_is_ours(model: Any) -> None:
-    if type(model) in ESTIMATORS.values():
-        return
-    if isinstance(model, str | os.PathLike):
-        mend = "The model comes first: save(model, path)."
-    elif hasattr(model, "refit") and hasattr(model, "cv"):
-        mend = "Save the search's winner: save(search.best_estimator_, path)."
-    elif hasattr(model, "steps"):
-        mend = (
-            "Our estimators take text and blanks as they are, so fit one without the Pipeline, or "
-            "save pipeline[-1] and repeat the earlier steps before predicting. joblib.dump keeps "
-            "a whole Pipeline, in a file that only those who trust you should open."
-        )
-    elif hasattr(model, "save_model"):
-        mend = "Use the model's own save_model(path)."
-    else:
-        mend = "For another library's model, or a subclass of ours, use joblib.dump."
-    kind = f"{type(model).__module__.partition('.')[0]}.{type(model).__name__}"
-    raise TypeError(f"save takes a fitted dtutils tree, forest or booster, not a {kind}. {mend}")
+def _read(document: dict[str, Any], trees: list[Tree] | None = None) -> Any:
+    fields = Fields(document)
+    model = read_model(fields, trees)
+    return read_pipeline(fields.part("pipeline"), model) if fields.has("pipeline") else model
 
 
-def _as_json(document: dict[str, Any]) -> Iterator[str]:
+def _as_json(document: dict[str, Any], trees: Iterator[dict[str, Any]]) -> Iterator[str]:
     """One line for each field and each tree, so that an editor can show the top of the file."""
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
     yield "{\n"
     for key, value in document.items():
-        if key != "trees":
-            yield f'"{key}": {encode(value)},\n'
+        yield f'"{key}": {encode(value)},\n'
     yield '"trees": ['
-    for number, tree in enumerate(document["trees"]):
+    for number, tree in enumerate(trees):
         yield f"{',' if number else ''}\n{encode(tree)}"
     yield "\n]}\n"
 
 
-def _replace_file(path: Path, pieces: Iterator[str]) -> None:
+def _replace_file(given: str | os.PathLike[str], pieces: Iterator[str]) -> None:
     """Write beside the file, then swap the two in one step."""
+    path, name = Path(given).expanduser().resolve(), os.fspath(given)
     if not path.parent.is_dir():
-        raise FileNotFoundError(f"There is no folder {path.parent}. Make it, or save elsewhere.")
+        raise FileNotFoundError(
+            f"Cannot save to {name}: there is no folder {path.parent}. Make it, or save elsewhere."
+        )
     if path.exists() and not path.is_file():
-        raise ValueError(f"{path} is a folder or a device. Give a file name such as 'model.json'")
+        raise ValueError(f"{name} is a folder or a device. Give a file name such as 'model.json'")
+    # The swap asks only the folder's permission, and root has every permission.
+    if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        raise PermissionError(
+            f"Cannot save to {name}: the file is read-only. Allow writing, or choose another name."
+        )
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         with draft.open("xb") as file:
@@ -146,8 +148,11 @@ def _replace_file(path: Path, pieces: Iterator[str]) -> None:
         if path.exists():
             shutil.copymode(path, draft)
         os.replace(draft, path)
+    except OSError as error:  # which names the draft
+        raise type(error)(error.errno, error.strerror or str(error), name) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _check_size(n_bytes: int) -> None:
@@ -165,7 +170,9 @@ def _parse(path: Path) -> dict[str, Any]:
     if _nesting(data) > MAX_NESTING:
         raise ValueError(f"it is not a saved model (it nests more than {MAX_NESTING} deep)")
     try:
-        document = json.loads(data.decode("utf-8-sig"), parse_constant=_refuse_constant)
+        text = data.decode("utf-8-sig")
+        del data
+        document = json.loads(text, object_hook=pack, parse_constant=_refuse_constant)
     except ValueError as error:
         raise ValueError(
             f"it is incomplete, or not JSON ({error}). Copy it again, or save the model again"

@@ -1,9 +1,11 @@
 """A whole estimator as a document, and back."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from dtutils.estimators.adaboost import AdaBoostClassifier
 from dtutils.estimators.base import Classifier, Model
 from dtutils.estimators.boosters import (
     GradientBoosting,
@@ -14,7 +16,7 @@ from dtutils.estimators.forests import RandomForest, RandomForestClassifier, Ran
 from dtutils.estimators.trees import DecisionTreeClassifier, DecisionTreeRegressor
 from dtutils.files.saving.fields import Fields, write_floats
 from dtutils.files.saving.trees import is_multiway, read_tree, write_tree
-from dtutils.files.saving.values import read_label, read_parameter, write_label, write_parameter
+from dtutils.files.saving.values import read_label, with_parameters, write_label, write_parameters
 from dtutils.tables import Column, Schema
 from dtutils.tables.arrays import Array
 from dtutils.tables.columns import MAX_CATEGORIES
@@ -22,7 +24,8 @@ from dtutils.tables.labels import MAX_CLASSES
 from dtutils.tree.structure import Tree
 
 FORMAT = "dtutils-model"
-VERSION = 1
+VERSION = 2
+MAX_SHARES = 250_000_000  # nodes × classes, 8 bytes each. A small file could ask for any number.
 
 # A file can name nothing but these, so loading one never imports or runs anything.
 ESTIMATORS: dict[str, type[Model]] = {
@@ -32,6 +35,7 @@ ESTIMATORS: dict[str, type[Model]] = {
     "RandomForestRegressor": RandomForestRegressor,
     "GradientBoostingClassifier": GradientBoostingClassifier,
     "GradientBoostingRegressor": GradientBoostingRegressor,
+    "AdaBoostClassifier": AdaBoostClassifier,
 }
 CLASS_DTYPES = (
     *("object", "bool", "float16", "float32", "float64"),
@@ -40,13 +44,12 @@ CLASS_DTYPES = (
 
 
 def write_model(model: Model) -> dict[str, Any]:
-    """The document of a fitted estimator."""
-    parameters = model.get_params(deep=False)
+    """The document of a fitted estimator, but for its trees."""
     document: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
         "estimator": type(model).__name__,
-        "parameters": {name: write_parameter(value) for name, value in parameters.items()},
+        "parameters": write_parameters(model),
         "columns": [_write_column(column) for column in model.schema_.columns],
         "columns_named": model.schema_.named,
         "feature_names_in": hasattr(model, "feature_names_in_"),
@@ -60,11 +63,35 @@ def write_model(model: Model) -> dict[str, Any]:
         document["forest"] = _write_forest(model)
     if isinstance(model, GradientBoosting):
         document["boosting"] = {
+            "link": model.loss_.link,
             "initial_scores": write_floats(model.initial_scores_),
             "best_iteration": int(model.best_iteration_),
             "evals_result": [{"loss": write_floats(losses)} for losses in model.evals_result_],
         }
-    return document | {"trees": [write_tree(tree) for tree in model._trees()]}
+    if isinstance(model, AdaBoostClassifier):
+        document["adaboost"] = {
+            "errors": write_floats(model.estimator_errors_),
+            "weights": write_floats(model.estimator_weights_),
+        }
+    return document
+
+
+def write_trees(model: Model) -> Iterator[dict[str, Any]]:
+    """One tree at a time, since as lists they take many times their size. Each is read back."""
+    trees = model._trees()
+    _check_shares(sum(tree.n_nodes for tree in trees), trees[0].classes)
+    for number, tree in enumerate(trees):
+        written = write_tree(tree)
+        read_tree(Fields(written, f"trees[{number}]"), tree.columns, tree.classes, tree.tie_class)
+        yield written
+
+
+def _check_shares(n_nodes: int, classes: Array | None) -> None:
+    if classes is not None and n_nodes * len(classes) > MAX_SHARES:
+        raise ValueError(
+            f"it has {n_nodes:,} nodes of {len(classes):,} classes each, and the limit is "
+            f"{MAX_SHARES:,} shares in all. Raise min_samples_leaf, or use fewer trees"
+        )
 
 
 def _write_column(column: Column) -> dict[str, Any]:
@@ -83,9 +110,8 @@ def _write_forest(model: RandomForest) -> dict[str, Any]:
     return {"seeds": seeds, "out_of_bag": out_of_bag}
 
 
-def read_model(document: dict[str, Any]) -> Any:
-    """Undo `write_model`, or raise a ValueError that names the faulty field."""
-    fields = Fields(document)
+def read_model(fields: Fields, trees: list[Tree] | None = None) -> Model:
+    """Undo `write_model` and, unless given the trees, `write_trees`. An error names the field."""
     model = _read_estimator(fields)
     model.schema_ = _read_schema(fields)
     model.n_features_in_ = len(model.schema_.columns)
@@ -97,15 +123,19 @@ def read_model(document: dict[str, Any]) -> Any:
         if not isinstance(model, GradientBoosting):  # whose trees predict scores
             classes, tie_class = model.classes_, model._tie_position()
 
-    columns = model.schema_.columns
-    trees = [read_tree(part, columns, classes, tie_class) for part in fields.parts("trees")]
+    if trees is None:
+        parts = fields.parts("trees")
+        _check_shares(sum(len(part.get("feature", list)) for part in parts), classes)
+        trees = [read_tree(part, model.schema_.columns, classes, tie_class) for part in parts]
     fields.require("trees", len(trees) > 0, "is empty")
-    if isinstance(model, RandomForest | GradientBoosting):
+    if isinstance(model, RandomForest | GradientBoosting | AdaBoostClassifier):
         fields.require("trees", not any(map(is_multiway, trees)), "of an ensemble must be binary")
     if isinstance(model, RandomForest):
         _read_forest(model, fields.part("forest"), trees)
     elif isinstance(model, GradientBoosting):
         _read_boosting(model, fields.part("boosting"), trees)
+    elif isinstance(model, AdaBoostClassifier):
+        _read_adaboost(model, fields.part("adaboost"), trees)
     else:
         fields.require("trees", len(trees) == 1, "must hold one tree")
         model.tree_ = trees[0]
@@ -113,15 +143,10 @@ def read_model(document: dict[str, Any]) -> Any:
 
 
 def _read_estimator(fields: Fields) -> Model:
-    name = fields.get("estimator", str)
-    fields.require("estimator", name in ESTIMATORS, f"must be one of {list(ESTIMATORS)}")
-    model, written = ESTIMATORS[name](), fields.part("parameters")
-    known, parameters = model.get_params(deep=False), {}
-    for key, value in written.content.items():
-        written.require(key[:60], key in known, f"is unknown to this release's {name}")
-        parameters[key] = read_parameter(value, written.name(key))
+    kind = ESTIMATORS[fields.one_of("estimator", list(ESTIMATORS))]
+    model = with_parameters(kind, fields.part("parameters"))
     try:
-        model.set_params(**parameters)._check_parameters()
+        model._check_parameters()
     except OverflowError:
         raise ValueError("parameters holds too large a number") from None
     return model
@@ -147,9 +172,8 @@ def _read_column(fields: Fields) -> Column:
 
 
 def _read_classes(fields: Fields) -> Array:
-    written, dtype = fields.get("labels", list), fields.get("dtype", str)
+    written, dtype = fields.get("labels", list), fields.one_of("dtype", CLASS_DTYPES)
     fields.require("labels", 0 < len(written) <= MAX_CLASSES, f"must number 1 to {MAX_CLASSES}")
-    fields.require("dtype", dtype in CLASS_DTYPES, f"must be one of {CLASS_DTYPES}")
     labels = [read_label(label, fields.name("labels")) for label in written]
     fields.require("labels", len(set(labels)) == len(labels), "has a repeat")
     try:
@@ -187,3 +211,11 @@ def _read_boosting(model: GradientBoosting, fields: Fields, trees: list[Tree]) -
         part.floats("loss", None, finite=False) for part in fields.parts("evals_result")
     ]
     model._adopt([trees[start : start + n_outputs] for start in range(0, len(trees), n_outputs)])
+    agrees = not fields.has("link") or fields.get("link") == model.loss_.link
+    fields.require("link", agrees, "is not that of the loss, which was changed after fitting")
+
+
+def _read_adaboost(model: AdaBoostClassifier, fields: Fields, trees: list[Tree]) -> None:
+    errors, weights = fields.floats("errors", len(trees)), fields.floats("weights", len(trees))
+    fields.require("weights", weights >= 0, "must not be negative")
+    model._adopt(trees, errors.tolist(), weights.tolist())

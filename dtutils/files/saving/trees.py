@@ -3,6 +3,8 @@
 Compiled code follows a tree's indices without checking them, so every one is checked here.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,8 @@ from dtutils.tree.structure import NODE_ARRAYS, Tree
 
 
 def write_tree(tree: Tree) -> dict[str, Any]:
-    """The fields of format 1, spelt out: a change to `Tree` must not change the file."""
+    """The format's fields, spelt out: a change to `Tree` must not change the file."""
+    class_rows = {} if tree.class_rows is None else _write_matrix("class_rows", tree.class_rows)
     return {
         "criterion": tree.criterion,
         "feature": tree.feature.tolist(),
@@ -32,9 +35,32 @@ def write_tree(tree: Tree) -> dict[str, Any]:
         "n_rows": tree.n_rows.tolist(),
         "weight": write_floats(tree.weight),
         "impurity": write_floats(tree.impurity),
-        "value": write_floats(tree.value),
+        **_write_matrix("value", tree.value),
         "stop": tree.stop.tolist(),
+        **class_rows,
     }
+
+
+def _write_matrix(name: str, matrix: Array) -> dict[str, Any]:
+    """A row for each node. With many classes most entries are zeros, which are then left out."""
+    write = write_floats if matrix.dtype.kind == "f" else np.ndarray.tolist
+    entries, at = matrix.ravel(), np.flatnonzero(matrix)
+    if matrix.shape[1] == 1 or len(at) > len(entries) / 3:
+        return {name: write(entries)}
+    return {name: write(entries[at]), f"{name}_at": at.tolist()}
+
+
+def _read_matrix(
+    fields: Fields, name: str, shape: tuple[int, int], read: Callable[[str, int], Array]
+) -> Array:
+    size = shape[0] * shape[1]
+    if not fields.has(f"{name}_at"):
+        return read(name, size).reshape(shape)
+    at = fields.integers(f"{name}_at", None, 0, size - 1)
+    entries = read(name, len(at))
+    matrix = np.zeros(shape, entries.dtype)
+    matrix.flat[at] = entries
+    return matrix
 
 
 def read_tree(
@@ -45,7 +71,7 @@ def read_tree(
     n = len(feature)
     fields.require("feature", n > 0, "must have an entry for the root")
     categories = fields.integers("categories", None, 0)
-    n_outputs = 1 if classes is None else len(classes)
+    shape = n, 1 if classes is None else len(classes)
     arrays = {
         "feature": feature,
         "threshold": fields.floats("threshold", n, finite=False),
@@ -60,10 +86,15 @@ def read_tree(
         "n_rows": fields.integers("n_rows", n, 0),
         "weight": fields.floats("weight", n),
         "impurity": fields.floats("impurity", n),
-        "value": fields.floats("value", n * n_outputs).reshape(n, n_outputs),
+        "value": _read_matrix(fields, "value", shape, fields.floats),
         "stop": fields.integers("stop", n, min(Stop), max(Stop)),
     }
-    typed: dict[str, Any] = {name: a.astype(NODE_ARRAYS[name][0]) for name, a in arrays.items()}
+    typed: dict[str, Any] = {
+        name: array.astype(NODE_ARRAYS[name][0], copy=False) for name, array in arrays.items()
+    }
+    if classes is not None and fields.has("class_rows"):
+        counts = _read_matrix(fields, "class_rows", shape, partial(fields.integers, low=0))
+        typed["class_rows"] = counts.astype(np.int32)
     tree = Tree(
         **typed,
         categories=categories.astype(np.int32),

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dtutils.files.saving.fields import Fields
 from dtutils.tables import plain
 
 # A tag -> the JSON type of its content, and what turns that into the value
@@ -21,18 +22,20 @@ Readers = Mapping[str, tuple[type, Callable[[Any], Any]]]
 
 @dataclass
 class SavedCriterion:
-    """The name of a student's impurity function, whose code a file does not hold."""
+    """The name of a student's impurity, loss or metric, whose code a file does not hold."""
 
     __name__: str
+    parameter: str = "criterion"
 
     def __call__(self, y: Any, sample_weight: Any = None) -> float:
         raise ValueError(
-            f"This model was loaded from a file, which keeps only the name of its criterion "
-            f"{self.__name__!r}. To fit it again, first call set_params(criterion=your_function)."
+            f"This model was loaded from a file, which keeps only the name of its {self.parameter} "
+            f"{self.__name__!r}. To fit it again, first call "
+            f"set_params({self.parameter}=your_function)."
         )
 
     def __repr__(self) -> str:
-        return f"<saved criterion {self.__name__!r}>"
+        return f"<saved {self.parameter} {self.__name__!r}>"
 
 
 def write_label(label: Any) -> Any:
@@ -61,6 +64,20 @@ def write_label(label: Any) -> Any:
     )
 
 
+def write_parameters(estimator: Any) -> dict[str, Any]:
+    parameters = estimator.get_params(deep=False)
+    return {name: write_parameter(value) for name, value in parameters.items()}
+
+
+def with_parameters(kind: type, fields: Fields) -> Any:
+    """A new estimator or cleaner, with the parameters that `write_parameters` wrote."""
+    known, parameters = kind().get_params(deep=False), {}
+    for key, value in fields.content.items():
+        fields.require(key[:60], key in known, f"is unknown to this release's {kind.__name__}")
+        parameters[key] = read_parameter(value, fields.name(key))
+    return kind(**parameters)
+
+
 def write_parameter(value: Any) -> Any:
     """One argument of the estimator's constructor."""
     # Fitting has moved a generator on, so its state could not repeat the fit.
@@ -69,10 +86,10 @@ def write_parameter(value: Any) -> Any:
     if callable(value):
         return {"function": getattr(value, "__name__", type(value).__name__)}
     if isinstance(value, Mapping):
-        return {"dict": [[write_label(key), write_label(item)] for key, item in value.items()]}
+        return {"dict": [[write_label(key), write_parameter(item)] for key, item in value.items()]}
     if pd.api.types.is_list_like(value) and not isinstance(value, tuple):
         items = sorted(value, key=repr) if isinstance(value, Set) else value
-        return [write_label(item) for item in items]
+        return [None if pd.isna(item) is True else write_label(item) for item in items]
     return write_label(value)
 
 
@@ -107,12 +124,15 @@ def read_parameter(written: Any, where: str) -> Any:
     if written is None:
         return None
     if isinstance(written, list):
-        return [read_label(item, where) for item in written]
+        return [None if item is None else read_label(item, where) for item in written]
+
+    def as_function(name: str) -> SavedCriterion:
+        return SavedCriterion(name, where.rpartition(".")[2])
 
     def as_dict(pairs: list[Any]) -> dict[Any, Any]:
-        return {read_label(key, where): read_label(item, where) for key, item in pairs}
+        return {read_label(key, where): read_parameter(item, where) for key, item in pairs}
 
-    readers: Readers = {"function": (str, SavedCriterion), "dict": (list, as_dict)}
+    readers: Readers = {"function": (str, as_function), "dict": (list, as_dict)}
     if isinstance(written, dict) and written.keys() & readers:
         return _read_tagged(written, where, readers)
     return read_label(written, where)

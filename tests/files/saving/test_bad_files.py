@@ -1,3 +1,4 @@
+import contextlib
 import copy
 import json
 import pickle
@@ -9,7 +10,7 @@ import pandas as pd
 import pytest
 
 import dtutils as dt
-from dtutils.files.saving import files
+from dtutils.files.saving import files, models
 from dtutils.tree import routing
 
 DATA = Path(__file__).parent / "data"
@@ -21,7 +22,8 @@ ODD_VALUES = [
 
 
 def fixture(name):
-    return json.loads((DATA / f"format_1_{name}.json").read_text(encoding="utf-8"))
+    (path,) = DATA.glob(f"format_?_{name}.json")
+    return json.loads(path.read_text(encoding="utf-8"))
 
 
 @pytest.fixture
@@ -45,7 +47,7 @@ def test_a_truncated_file(load, name):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ({"format": "dtutils-model", "version": 2}, "Upgrade dtutils"),
+        ({"format": "dtutils-model", "version": 3}, "Upgrade dtutils"),
         ({"format": "dtutils-model", "version": True}, "version is missing or invalid"),
         ({"format": "dtutils-model", "version": 1}, "estimator is missing"),
         ({"learner": {}}, "not written by dtutils.save"),
@@ -67,6 +69,12 @@ def test_files_that_are_no_models(load, content, message):
 def test_a_file_over_the_limit(load, monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 100)
     with pytest.raises(ValueError, match="over the limit"):
+        load(fixture("tree"))
+
+
+def test_a_small_file_cannot_ask_for_any_amount_of_memory(load, monkeypatch):
+    monkeypatch.setattr(models, "MAX_SHARES", 10)
+    with pytest.raises(ValueError, match="limit is 10 shares"):
         load(fixture("tree"))
 
 
@@ -94,6 +102,12 @@ def test_a_file_over_the_limit(load, monkeypatch):
         ("booster", ["boosting", "initial_scores"], [0.0], "must have 3 entries"),
         ("booster", ["boosting", "best_iteration"], 0, "does not agree"),
         ("booster", ["trees"], [], "trees is empty"),
+        ("pipeline", ["adaboost", "weights", 0], -1, "must not be negative"),
+        ("pipeline", ["trees", 0, "value_at", 0], 10**6, "must lie between"),
+        ("pipeline", ["trees", 0, "class_rows", 0], -1, "class_rows must lie between"),
+        ("pipeline", ["pipeline", "columns", 2, "parts", 0], "__class__", "parts must be among"),
+        ("pipeline", ["pipeline", "columns", 1, "name"], "other", "do not give the columns"),
+        ("pipeline", ["pipeline", "parameters", "decimal"], "x", "decimal mark"),
     ],
 )
 def test_the_faulty_field_is_named(load, name, place, value, message):
@@ -105,8 +119,8 @@ def test_the_faulty_field_is_named(load, name, place, value, message):
         load(document)
 
 
-def mutate(document, rng):
-    holder = rng.choice(document["trees"]) if rng.random() < 0.6 else document
+def mutate(document, rng, part=None):
+    holder = part or (rng.choice(document["trees"]) if rng.random() < 0.6 else document)
     while True:
         key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
         inner = holder[key]
@@ -163,3 +177,17 @@ def test_a_mutated_file_is_refused_or_works(load, name):
         np.testing.assert_allclose(model.set_params(engine="compiled")._values(rows), readable)
         assert dt.export_text(model)
     assert 20 < n_loaded < 380
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning", "ignore::dtutils.DataWarning")
+def test_a_mutated_pipeline_is_refused_or_reads_new_rows(load):
+    rng, original, n_loaded = random.Random(0), fixture("pipeline"), 0
+    rows = pd.DataFrame(fixture("expected")["rows"])
+    for _ in range(300):
+        document = copy.deepcopy(original)
+        # Half the time in the cleaner's part, which is a small share of the whole.
+        mutate(document, rng, document["pipeline"] if rng.random() < 0.5 else None)
+        with contextlib.suppress(ValueError):
+            assert len(load(document).predict(rows)) == len(rows)
+            n_loaded += 1
+    assert 20 < n_loaded < 280

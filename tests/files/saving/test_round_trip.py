@@ -1,8 +1,8 @@
 import datetime
-import enum
 import json
 import os
 import pickle
+import tracemalloc
 from decimal import Decimal
 from pathlib import Path
 
@@ -10,14 +10,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal, assert_equal
-from sklearn import tree as sklearn_tree
 from sklearn.base import clone
-from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 import dtutils as dt
-from dtutils.files.saving import files
+from dtutils.ensemble.losses import Loss
+from dtutils.files.saving import files, models
 from dtutils.tree.structure import Tree
 
 DATA = Path(__file__).parent / "data"
@@ -42,7 +40,7 @@ def reloaded(model, path):
 def assert_same(loaded, original):
     """Every attribute at every depth, so a new one that is not saved fails here."""
     assert type(loaded) is type(original)
-    if isinstance(original, Tree) or hasattr(original, "get_params"):
+    if isinstance(original, Tree | Loss) or hasattr(original, "get_params"):
         assert vars(loaded).keys() == vars(original).keys()
         for name, value in vars(original).items():
             assert_same(vars(loaded)[name], value)
@@ -52,7 +50,7 @@ def assert_same(loaded, original):
             assert_same(list(loaded.flat), list(original.flat))
         else:
             assert_array_equal(loaded, original)
-    elif isinstance(original, list):
+    elif isinstance(original, list | tuple):
         for ours, theirs in zip(loaded, original, strict=True):
             assert_same(ours, theirs)
     else:
@@ -72,6 +70,13 @@ def assert_same(loaded, original):
         (dt.GradientBoostingClassifier(3, base_score=[0.2, 0.3, 0.5], gamma=1), "species"),
         (dt.GradientBoostingClassifier(3, subsample=0.5, random_state=0), "is_adelie"),
         (dt.GradientBoostingRegressor(50, max_depth=3, early_stopping_rounds=2), "year"),
+        (dt.GradientBoostingRegressor(3, loss="poisson", eval_metric="mae"), "year"),
+        (dt.GradientBoostingRegressor(3, loss="absolute_error", validation_fraction=0.2), "year"),
+        (dt.GradientBoostingClassifier(3, class_weight="balanced", eval_metric="auc"), "is_adelie"),
+        (dt.DecisionTreeClassifier(criterion="error", max_leaf_nodes=3), "island"),
+        (dt.RandomForestRegressor(2, max_samples=0.5, min_impurity_decrease=0.01), "year"),
+        (dt.AdaBoostClassifier(4), "island"),
+        (dt.AdaBoostClassifier(4, max_depth=None, criterion="gini"), "is_adelie"),
     ],
 )
 def test_the_whole_model_comes_back(model, target, engine, path):
@@ -129,7 +134,7 @@ def test_labels_keep_their_types(model, y, path):
 def test_categories_and_column_names_keep_their_types(path):
     X = pd.DataFrame(
         {
-            0: pd.Series([1, "1", 2.5, '["\\' * 40], dtype=object),
+            0: pd.Series([1, "1", 2.5, '["\\' * 40 + "\udc80"], dtype=object),
             1: [True, False, True, False],
             2: pd.Categorical([10, 20, None, 10]),
         }
@@ -159,6 +164,7 @@ def test_edge_cases(X, y, path):
         dt.DecisionTreeClassifier(branching="multiway"),
         dt.RandomForestClassifier(2, oob_score=True),
         dt.GradientBoostingClassifier(2),
+        dt.AdaBoostClassifier(2),
     ):
         assert_same(reloaded(model.fit(X, y), path), model)
 
@@ -188,6 +194,81 @@ def test_a_students_criterion_is_kept_by_name(path):
     with pytest.raises(ValueError, match="only the name of its criterion 'my_gini'"):
         clone(loaded).fit(X, y)
     assert loaded.to_dict() == model.to_dict()
+
+
+def test_a_students_loss_and_metric_are_kept_by_name(path):
+    def my_loss(y, scores):
+        p = 1 / (1 + np.exp(-scores))
+        return p - y, p * (1 - p)
+
+    def my_metric(y, p):
+        return float(np.mean(abs(y - p)))
+
+    X, y = dt.datasets.load_pets()
+    model = dt.GradientBoostingClassifier(
+        2, loss=my_loss, eval_metric=my_metric, min_child_weight=0
+    ).fit(X, y, eval_set=[(X, y)])
+    loaded = reloaded(reloaded(model, path), path)
+    assert_array_equal(loaded.predict_proba(X), model.predict_proba(X))
+    with pytest.raises(ValueError, match=r"its loss 'my_loss'.*set_params\(loss="):
+        clone(loaded).fit(X, y)
+    with pytest.raises(ValueError, match="its eval_metric 'my_metric'"):
+        clone(loaded).set_params(loss="log_loss").fit(X, y, eval_set=[(X, y)])
+
+
+def test_a_loss_changed_after_fitting_cannot_change_the_predictions(path):
+    model = dt.GradientBoostingRegressor(1).fit([[0], [1]], [1, 5]).set_params(loss="poisson")
+    with pytest.raises(ValueError, match="changed after fitting"):
+        dt.save(model, path)
+
+
+def test_many_classes_take_little_more_memory_than_the_model(path):
+    rng = np.random.default_rng(0)
+    X, y = rng.random((300, 2)), (np.arange(300) % 97).astype(str)
+    forest = dt.RandomForestClassifier(20, class_weight="balanced", engine="compiled").fit(X, y)
+    size = sum(tree.value.nbytes + tree.class_rows.nbytes for tree in forest._trees())
+    tracemalloc.start()
+    try:
+        dt.save(forest, path)
+        saving = tracemalloc.get_traced_memory()[1]
+        loaded = dt.load(path)
+        loading = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert saving < 0.5 * size < size < loading < 1.7 * size
+    assert_same(loaded, forest)
+
+
+@pytest.mark.filterwarnings("ignore::dtutils.DataWarning")
+@pytest.mark.parametrize(
+    "cleaner",
+    [
+        dt.TableCleaner(),
+        dt.TableCleaner(kinds={"room": "category"}, leave_out=["id"], blanks={"age": [999, "?"]}),
+        dt.TableCleaner(blanks=[999, None], leave_out="id", decimal=".", dayfirst=True),
+    ],
+)
+def test_a_pipeline_comes_back_and_reads_a_raw_file_as_training_did(cleaner, path):
+    lines = [
+        f'{n},"{n % 9 + 1},200.5",{n % 28 + 1}/07/2023,0{n % 3},{n},{n % 28 > 9}' for n in range(60)
+    ]
+    lines[7] = "7,unknown,08/07/2023,01,999,False"
+    train, new = path.with_name("train.csv"), path.with_name("new.csv")
+    train.write_text("\n".join(["id,rent,day,room,age,late", *lines]), encoding="utf-8")
+    new.write_text('age,room,day,rent\n5,1,01/12/2023,"1,200"\n5,2,12/01/2023,9', encoding="utf-8")
+    table = dt.read_table(train)
+    y = table.pop("late")
+    model = make_pipeline(clone(cleaner), dt.DecisionTreeClassifier()).fit(table, y)
+    loaded = reloaded(model, path)
+    assert_same(loaded, model)
+    assert loaded.predict(dt.read_table(new, like=loaded)).tolist() == [False, True]
+
+
+def test_a_file_of_format_2_still_predicts_the_same():
+    """Never regenerate this file either."""
+    record = json.loads((DATA / "format_2_expected.json").read_text(encoding="utf-8"))
+    values = dt.load(DATA / "format_2_pipeline.json").predict_proba(pd.DataFrame(record["rows"]))
+    np.testing.assert_allclose(values, record["values"], rtol=1e-12)
 
 
 def test_numpy_parameters_become_plain(path):
@@ -224,37 +305,18 @@ def test_a_failed_save_leaves_the_old_file_whole(stump, path, monkeypatch, step,
 
     path.write_bytes(b"old")
     monkeypatch.setattr(os, step, fail)
-    with pytest.raises(type(fault)):
+    with pytest.raises(type(fault)) as caught:
         dt.save(stump, path)
+    assert not isinstance(fault, OSError) or caught.value.filename == str(path)
     assert path.read_bytes() == b"old"
     assert list(path.parent.iterdir()) == [path]
 
 
-@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_NODES"])
-def test_a_model_over_the_limits_is_not_written(stump, path, monkeypatch, limit):
-    monkeypatch.setattr(files, limit, 2)
+@pytest.mark.parametrize(
+    ("module", "limit"), [(files, "MAX_BYTES"), (files, "MAX_NODES"), (models, "MAX_SHARES")]
+)
+def test_a_model_over_the_limits_is_not_written(stump, path, monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 2)
     with pytest.raises(ValueError, match="limit"):
         dt.save(stump, path)
     assert list(path.parent.iterdir()) == []
-
-
-def test_what_cannot_be_saved_is_refused_with_the_mend(stump, path):
-    for thing, mend in [
-        (make_pipeline(stump), r"pipeline\[-1\]"),
-        (GridSearchCV(stump, {}), "best_estimator_"),
-        (sklearn_tree.DecisionTreeClassifier(), r"sklearn\.DecisionTreeClassifier.*joblib"),
-        (path, "model comes first"),
-    ]:
-        with pytest.raises(TypeError, match=mend):
-            dt.save(thing, path)
-    with pytest.raises(NotFittedError):
-        dt.save(dt.RandomForestClassifier(), path)
-    with pytest.raises(FileNotFoundError, match="no folder"):
-        dt.save(stump, path / "model.json")
-    with pytest.raises(ValueError, match="is a folder"):
-        dt.save(stump, path.parent)
-    with pytest.raises(ValueError, match=r"astype\(str\)"):
-        dt.save(clone(stump).fit([[0], [1]], list(enum.Enum("Pet", "cat dog"))), path)
-    with pytest.raises(ValueError, match="max_depth"):
-        dt.save(stump.set_params(max_depth=-1), path)
-    assert not path.exists()
