@@ -11,6 +11,7 @@ from dtutils.course.checking.cases import (
 from dtutils.course.checking.code_exercise import CodeExercise
 from dtutils.course.checking.comparing import contents, same
 from dtutils.course.checking.exercise_base import Mistake
+from dtutils.course.checking.marks import mark
 from dtutils.course.checking.paper_exercises import ChoiceExercise, NumberExercise, Option
 from dtutils.course.widgets.controls import Choice, Slider, Toggle
 from dtutils.course.widgets.widget import Widget
@@ -29,6 +30,7 @@ __all__ = [
     "audit",
     "contents",
     "fits_chances",
+    "mark",
     "random_labels",
     "random_numbers",
     "repeated",

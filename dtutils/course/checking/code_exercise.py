@@ -161,11 +161,11 @@ class CodeExercise(Exercise):
         self, function: Function, borrowing: Borrowing | None = None, max_lines: int | None = None
     ) -> Fault | None:
         """A wrong value if there is one; failing that, a changed argument or an unused `rng`."""
-        lesser, on_library = None, borrowing.on_library if borrowing else None
+        lesser, observer = None, borrowing.observe if borrowing else None
         for case in self._cases:
             arguments = Arguments(self.parameters, self.may_change)
             watched = arguments.watched(function)
-            outcome = self._run(watched, case, max_lines=max_lines, on_library=on_library)
+            outcome = self._run(watched, case, max_lines=max_lines, observer=observer)
             if complaint := self._complaint(outcome, case):
                 return Fault(case, outcome, complaint)
             if lesser is None and arguments.change is not None:

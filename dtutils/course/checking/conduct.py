@@ -82,7 +82,7 @@ class Borrowing:
         self.found: dict[Any, tuple[str, str]] = {}  # by what is forbidden: its name, the line
         self._harmless: dict[int, CodeType] = {}  # by id, since code is slow to hash
 
-    def on_library(self, frame: FrameType) -> None:
+    def observe(self, frame: FrameType) -> None:
         code = frame.f_code
         if id(code) in self._harmless:
             return

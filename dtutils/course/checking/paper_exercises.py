@@ -87,6 +87,8 @@ class NumberExercise(Exercise):
         elif any(right):
             places = ", ".join(str(place) for place, ok in enumerate(right, 1) if not ok)
             advice = f"Partly right. Counting from 1, look again at number {places}."
+        elif not self.hints:
+            advice = "That is not it. Write out each step."
         else:
             advice = f"That is not it. Write out each step, or run `{self._variable()}.hint()`."
         return Result("failed", advice, evidence)

@@ -39,14 +39,14 @@ def run(
     arguments: tuple[Any, ...],
     *,
     max_lines: int | None = None,
-    on_library: Callable[[FrameType], None] | None = None,
+    observer: Callable[[FrameType], None] | None = None,
 ) -> Outcome:
     """Call `function` on copies of `arguments`, catching errors, output and warnings.
 
-    `on_library` is given the frame of each call into code that is not the student's.
+    `observer` is given the frame of each call of a Python function.
     """
     copies = copy.deepcopy(arguments)
-    output, watchdog = _ShortOutput(), Watchdog(max_lines or MAX_LINES, on_library)
+    output, watchdog = _ShortOutput(), Watchdog(max_lines or MAX_LINES, observer)
     value, error = None, None
     with (
         warnings.catch_warnings(action="ignore"),

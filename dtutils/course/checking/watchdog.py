@@ -71,8 +71,8 @@ class Interrupted(Stop, KeyboardInterrupt):
 class Watchdog:
     """Watches one call. `reason` is the kind of `Stop` that ended it, if one did."""
 
-    def __init__(self, max_lines: int, on_library: Callable[[FrameType], None] | None) -> None:
-        self.lines_left, self.on_library = max_lines, on_library
+    def __init__(self, max_lines: int, observer: Callable[[FrameType], None] | None) -> None:
+        self.lines_left, self.observer = max_lines, observer
         self.reason: type[Stop] | None = None
         self.swallowed = False
         self.caller: FrameType | None = None  # while on duty, where the watched call starts
@@ -99,9 +99,9 @@ class Watchdog:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if self.observer is not None:
+            self.observer(frame)
         if not is_students(frame.f_code.co_filename):
-            if self.on_library is not None:
-                self.on_library(frame)
             return None
         self.depth += 1
         if self.depth > MAX_DEPTH:

@@ -1,0 +1,1 @@
+"""Hand out an assignment and mark it, through nbgrader. See docs/marking.md."""

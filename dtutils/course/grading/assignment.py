@@ -1,0 +1,112 @@
+"""An assignment as an nbgrader course, kept in a temporary folder for as long as it is needed."""
+
+import logging
+import shutil
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.api import Gradebook
+from nbgrader.converters import GenerateAssignment
+from nbgrader.converters.base import NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+
+from dtutils.course.grading.source import questions, read_notebook, read_source, stubs
+from dtutils.course.grading.supervising import Limits, supervise
+
+# nbgrader reads names as patterns, so it is never given a teacher's or a student's own.
+NAME, STUDENT = "assignment", "student"
+STUB = "<the stub>"
+NOTEBOOK = f"{NAME}/{NAME}.ipynb"
+# The folders beside the teacher's notebook: one for everybody, and one for marking only.
+SHARED, HIDDEN = "data", "hidden"
+
+
+@dataclass
+class Marked:
+    """How one submission did. A written answer has no score until the teacher gives it one."""
+
+    name: str
+    scores: dict[str, float | None]  # by the question's id
+    notebook: NotebookNode | None = None  # as it ran, hidden tests included
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def total(self) -> float:
+        return sum(score or 0 for score in self.scores.values())
+
+
+class Assignment:
+    """A teacher's notebook, with the students' version as `blank`. `work` is an empty folder."""
+
+    def __init__(self, path: Path, work: Path) -> None:
+        self.path, self.work, self.course = path.absolute(), work, work / "course"
+        self.source = read_source(path)
+        self.questions = questions(self.source)
+        _write(self.source, self.course / "source" / NOTEBOOK)
+        for name in (SHARED, HIDDEN):
+            if (folder := self.path.parent / name).is_dir():
+                shutil.copytree(folder, self.course / "source" / NAME / name)
+
+        config = Config()
+        config.ClearSolutions.code_stub = {"python": STUB}
+        directory = CourseDirectory(root=str(self.course), assignment_id=NAME)
+        try:
+            GenerateAssignment(directory, config=config, log=logging.getLogger(__name__)).start()
+        except NbGraderException:
+            raise ValueError(f"nbgrader refused {path.name}, for the reason above.") from None
+        self.blank = read_notebook(self.course / "release" / NOTEBOOK)
+        shutil.rmtree(self.course / "release")
+        for ours, theirs in zip(self.source.cells, self.blank.cells, strict=True):
+            for stub in stubs(ours) or ["..."]:
+                theirs.source = theirs.source.replace(STUB, stub, 1)
+
+    def mark(self, name: str, notebook: NotebookNode, limits: Limits) -> Marked:
+        """Run a notebook in a course of its own, so that it can spoil no other's marks."""
+        with tempfile.TemporaryDirectory(dir=self.work, ignore_cleanup_errors=True) as temporary:
+            folder = Path(shutil.copytree(self.course, Path(temporary) / "course"))
+            _write(notebook, folder / "submitted" / STUDENT / NOTEBOOK)
+            stopped = supervise(folder, limits)
+            with Gradebook(CourseDirectory(root=str(folder)).db_url) as book:
+                grades = {q.id: book.find_grade(q.id, NAME, NAME, STUDENT) for q in self.questions}
+                scores = {id: grade.auto_score for id, grade in grades.items()}
+            ran = read_notebook(folder / "autograded" / STUDENT / NOTEBOOK)
+        notes = [f"Cell {number + 1} was stopped. {why}" for number, why in sorted(stopped.items())]
+        return Marked(name, scores, ran, notes)
+
+    def try_solutions(self, limits: Limits) -> None:
+        """The teacher's own answers must get every mark."""
+        marked = self.mark("", self.source, limits)
+        assert marked.notebook is not None
+        errors = [
+            f"Cell {number}: {output.ename}: {output.evalue}"
+            for number, cell in enumerate(marked.notebook.cells, 1)
+            for output in cell.get("outputs", [])
+            if output.output_type == "error"
+        ]
+        short = [
+            q.title for q in self.questions if not q.written and marked.scores[q.id] != q.points
+        ]
+        if short:
+            raise ValueError(
+                f"Your own solutions do not get full marks for {', '.join(short)}.\n"
+                + "\n".join(errors or ["nbgrader takes a number at a cell's end for its marks."])
+                + f'\nOf your files, the notebook sees only the folders "{SHARED}" and "{HIDDEN}".'
+            )
+
+    def try_blank(self, limits: Limits) -> None:
+        """The untouched students' version must get no mark."""
+        scores = self.mark("", self.blank, limits).scores
+        if free := [question.title for question in self.questions if scores[question.id]]:
+            raise ValueError(
+                f"An untouched notebook gets marks for {', '.join(free)}. Put the answer between "
+                '"### BEGIN SOLUTION" and "### END SOLUTION", and test it with `mark` or `assert`.'
+            )
+
+
+def _write(notebook: NotebookNode, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, path)

@@ -1,0 +1,126 @@
+"""The table of marks, and a page of feedback for each student."""
+
+import re
+from html import escape
+from pathlib import Path
+
+from nbconvert.filters.markdown_mistune import MarkdownWithMath
+from nbformat import NotebookNode
+from openpyxl import Workbook
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.styles import Font
+from wcwidth import wcswidth
+
+from dtutils.course.folder.hand_in import _Renderer
+from dtutils.course.grading.assignment import Marked
+from dtutils.course.grading.source import Question, grade_id, is_answer, is_check
+
+MAX_SHOWN = 5000  # characters of one cell or error
+PAGE = """<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>
+  :root {{ color-scheme: light dark }}
+  body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 50em; margin: 2em auto; padding: 0 1em }}
+  h2 {{ font-size: 1.15em; margin: 0 }}
+  section {{ border-left: 4px solid #8c8c8c; padding: 0.2em 0 0.2em 1em; margin: 2em 0 }}
+  .right {{ border-color: #009e73 }} .wrong {{ border-color: #d55e00 }}
+  pre {{ background: #8882; padding: 0.6em; white-space: pre-wrap; overflow-wrap: anywhere }}
+</style></head>
+<body><h1>{title}</h1>
+{body}
+</body></html>
+"""
+
+
+def write_marks(path: Path, questions: list[Question], results: list[Marked]) -> None:
+    book = Workbook()
+    sheet = book.active
+    sheet.title = "Marks"
+    automatic = [question for question in questions if not question.written]
+    written = [question for question in questions if question.written]
+    rows: list[list[str | float | None]] = [
+        [
+            "Name",
+            *(f"{question.title} ({question.points:g})" for question in automatic),
+            f"Total ({sum(question.points for question in automatic):g})",
+            *(f"{question.title} ({question.points:g}), by hand" for question in written),
+            "Notes",
+        ]
+    ]
+    for marked in results:
+        ours, theirs = ([marked.scores[q.id] for q in part] for part in (automatic, written))
+        rows.append([marked.name, *ours, marked.total, *theirs, " ".join(marked.notes) or None])
+    for number, row in enumerate(rows, 1):
+        for column, value in enumerate(row, 1):
+            cell = sheet.cell(number, column)
+            if isinstance(value, str):
+                cell.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", value)
+                cell.data_type, cell.quotePrefix = "s", True  # even if it starts with "="
+            else:
+                cell.value = value
+            cell.font = Font(bold=number == 1)
+    for cells in sheet.columns:
+        width = max(wcswidth(str(cell.value or "")) for cell in cells)
+        sheet.column_dimensions[cells[0].column_letter].width = min(width, 100) + 3
+    sheet.freeze_panes = "B2"
+    book.save(path)
+
+
+def feedback_page(assignment: str, questions: list[Question], marked: Marked) -> str:
+    """nbgrader's own page would print the hidden tests, and with them the solutions."""
+    full = sum(question.points for question in questions if not question.written)
+    parts = [f"<p><b>Marks from the checks: {marked.total:g} of {full:g}.</b></p>"]
+    parts += [f"<p>{escape(note)}</p>" for note in marked.notes]
+    by_id = {question.id: question for question in questions}
+    cells = marked.notebook.cells if marked.notebook else []
+    start = 0
+    for end, cell in enumerate(cells):
+        if question := by_id.get(str(grade_id(cell))):
+            parts.append(_section(question, marked.scores[question.id], cells[start : end + 1]))
+            start = end + 1
+    return PAGE.format(title=escape(f"{assignment}: {marked.name}"), body="\n".join(parts))
+
+
+def _section(question: Question, score: float | None, cells: list[NotebookNode]) -> str:
+    """`cells` are the question's own, and before it all those since the last question."""
+    parts = []
+    for cell in cells:
+        if is_check(cell):
+            parts.append(_verdict(cell))
+        elif is_answer(cell) or _errors(cell):
+            parts.append(_block(cell.source))
+            for error in _errors(cell):
+                parts.append(f"<p>This cell ended with an error.</p>{_block(error)}")
+    if score is None:
+        kind, heading = "", f"{question.title}: your teacher marks this, out of {question.points:g}"
+    else:
+        kind = "right" if score == question.points else "wrong"
+        heading = f"{question.title}: {score:g} of {question.points:g}"
+    return f'<section class="{kind}"><h2>{escape(heading)}</h2>\n{"".join(parts)}</section>'
+
+
+def _verdict(check: NotebookNode) -> str:
+    """The cards that `mark` showed, and any other error, without its traceback."""
+    parts = []
+    for output in check.outputs:
+        if card := output.get("data", {}).get("text/markdown"):
+            inside = re.sub(r"\A<div .*>\n|\n</div>\Z", "", card)
+            parts.append(MarkdownWithMath(renderer=_Renderer(escape=True)).render(inside))
+    for error in _errors(check):
+        parts.append(f"<p>The check ended with this error.</p>{_block(error)}")
+    return "".join(parts)
+
+
+def _errors(cell: NotebookNode) -> list[str]:
+    return [
+        f"{output.ename}: {output.evalue}".removesuffix(": ")
+        for output in cell.get("outputs", [])
+        if output.output_type == "error" and output.ename != "NoMarks"
+    ]
+
+
+def _block(text: str) -> str:
+    return f"<pre>{escape(text[:MAX_SHOWN])}{'…' * (len(text) > MAX_SHOWN)}</pre>"

@@ -1,0 +1,124 @@
+"""Find each student's notebook, and put the teacher's checks back into a copy of it."""
+
+import copy
+from collections import defaultdict
+from pathlib import Path
+
+from nbformat import NotebookNode, v4
+
+from dtutils.course.grading.source import grade_id, is_answer, is_check, questions, read_notebook
+
+MAX_BYTES = 50 * 2**20
+CLUTTER = {"__macosx", "__pycache__", "desktop.ini", "thumbs.db"}
+
+
+def find_submissions(folder: Path) -> dict[str, list[Path]]:
+    """Each student's files, by the name of their file or of their folder."""
+    if not folder.is_dir():
+        raise NotADirectoryError(
+            f"{folder.absolute()} is not a folder. Put the submissions in one, unzipped."
+        )
+    found = defaultdict(list)
+    for entry in sorted(folder.iterdir()):
+        if entry.is_dir() and not _is_clutter(Path(entry.name)):
+            inside = [path for path in sorted(entry.rglob("*")) if path.is_file()]
+            found[entry.name] += [p for p in inside if not _is_clutter(p.relative_to(entry))]
+        elif not _is_clutter(Path(entry.name)):
+            found[entry.stem.removesuffix(".ipynb")].append(entry)
+    if not found:
+        raise ValueError(f"{folder.absolute()} holds no submission.")
+    return dict(sorted(found.items()))
+
+
+def _is_clutter(path: Path) -> bool:
+    return any(part.startswith(".") or part.lower() in CLUTTER for part in path.parts)
+
+
+def prepare(
+    name: str, files: list[Path], blank: NotebookNode, expected: str
+) -> tuple[NotebookNode, list[str]]:
+    """The notebook to mark, and notes on it. `expected` is the file name that was handed out."""
+    readable, problems = {}, []
+    for path in [path for path in files if path.suffix == ".ipynb"] or files:
+        try:
+            if path.stat().st_size > MAX_BYTES:
+                raise ValueError(f"{path.name} is larger than {MAX_BYTES // 2**20} MB.")
+            readable[path] = read_notebook(path)
+        except (OSError, ValueError) as error:
+            problems.append(str(error))
+    if not readable:
+        raise ValueError(" ".join(problems[:3]) or "The folder holds no notebook.")
+
+    def promise(path: Path) -> tuple[int, bool]:
+        """An untouched copy of the assignment often lies beside the renamed, finished one."""
+        pairs = [(cell, _original(cell, blank)) for cell in readable[path].cells]
+        answered = sum(
+            is_answer(blank.cells[place]) and cell.source != blank.cells[place].source
+            for cell, place in pairs
+            if place is not None
+        )
+        return answered, path.name == expected
+
+    chosen = max(readable, key=promise)
+    notebook, notes = _restored(readable[chosen], blank)
+    if len(readable) + len(problems) > 1:
+        notes.insert(0, f"There are several notebooks. {chosen.name} was marked.")
+    elif chosen.name not in (expected, f"{name}.ipynb"):
+        notes.insert(0, f"The notebook was renamed to {chosen.name}.")
+    return notebook, notes
+
+
+def _original(cell: NotebookNode, blank: NotebookNode) -> int | None:
+    """Which cell of the assignment this is. Some editors lose the ids, and some the metadata."""
+    labelled = grade_id(cell) if isinstance(cell.metadata.get("nbgrader"), dict) else None
+    for same in (
+        lambda other: labelled is not None and labelled == grade_id(other),
+        lambda other: cell.get("id") == other.id,
+        lambda other: cell.source.strip() and cell.source == other.source,
+    ):
+        for place, other in enumerate(blank.cells):
+            if same(other):
+                return place
+    return None
+
+
+def _restored(submitted: NotebookNode, blank: NotebookNode) -> tuple[NotebookNode, list[str]]:
+    """Only the text of the student's own cells is kept: a tag could make a check be skipped."""
+    titles = {question.id: question.title for question in questions(blank)}
+    places = [_original(cell, blank) for cell in submitted.cells]
+    cells: list[tuple[int | None, NotebookNode]] = []
+    notes = []
+    for number, (place, cell) in enumerate(zip(places, submitted.cells, strict=True)):
+        make = v4.new_code_cell if cell.cell_type == "code" else v4.new_markdown_cell
+        original = None if place is None else blank.cells[place]
+        if original is None or place in places[number + 1 :]:  # of copies, the last one counts
+            if original is None or not is_check(original):
+                cells.append((None, make(cell.source)))
+            continue
+        kept = copy.deepcopy(original)
+        if not is_check(original):
+            kept.source = cell.source
+        elif cell.source.strip() != original.source.strip():
+            notes.append(
+                f"The check of {titles[str(grade_id(original))]} was edited, and put back."
+            )
+        cells.append((place, kept))
+
+    lost = [place for place in range(len(blank.cells)) if place not in places]
+    if len(lost) == len(blank.cells):
+        notes.append("This notebook has none of the assignment's cells.")
+    for place in lost:
+        original = copy.deepcopy(blank.cells[place])
+        title = titles.get(str(grade_id(original)))
+        if len(lost) < len(blank.cells) and (title or original.cell_type == "code"):
+            note = f"Cell {place + 1} of the assignment was missing."
+            notes.append(f"The cell of {title} was missing, and put back." if title else note)
+        if is_check(original):  # as late as may be, after whatever the student wrote instead
+            later = [n for n, (at, _) in enumerate(cells) if at in places and (at or 0) > place]
+            cells.insert(min(later, default=len(cells)), (place, original))
+        elif title or not is_answer(original):  # a stub could replace an answer typed elsewhere
+            earlier = [n for n, (at, c) in enumerate(cells) if at is not None and at < place]
+            if len(lost) == len(blank.cells) and not title:
+                earlier = [n for n in earlier if not grade_id(cells[n][1])]
+            cells.insert(max(earlier, default=-1) + 1, (place, original))
+    return v4.new_notebook(cells=[cell for _, cell in cells], metadata=blank.metadata), notes
