@@ -12,7 +12,7 @@ IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 1
 INSTALL := $(PY) -m pip install --constraint constraints.txt --editable
 
 .PHONY: help setup lab edit test mutants refresh lint test-browser test-wheel test-embeddings bench
-.PHONY: test-floors test-platforms test-released
+.PHONY: test-floors test-platforms test-released test-marking
 
 help:
 	@echo "make lab           set everything up and open your copy of the course, in $(FOLDER)"
@@ -27,6 +27,7 @@ help:
 	@echo "make test-floors   run the lessons on the oldest libraries that the package allows"
 	@echo "make test-platforms   see that the pins have wheels for each system and Python"
 	@echo "make test-released    run the released notebooks against this package"
+	@echo "make test-marking  hand out the example assignment, and mark a made-up class"
 	@echo "make test-embeddings  check lesson 8's embeddings against the model (90 MB download)"
 	@echo "make bench         measure dtutils beside other libraries"
 
@@ -52,6 +53,10 @@ $(VENV)/.compiled: $(VENV)/.installed $(wildcard dtutils/compiled/kernels/*.py)
 
 $(VENV)/.bench: $(VENV)/.installed
 	$(INSTALL) ".[course,dev,bench]"
+	@touch $@
+
+$(VENV)/.teach: $(VENV)/.installed
+	$(INSTALL) ".[course,dev,teach]"
 	@touch $@
 
 $(VENV)/.embeddings: $(VENV)/.installed
@@ -95,6 +100,9 @@ test-platforms: $(VENV)/.installed
 
 test-released: setup
 	$(PY) -m pytest tests/released/test_notebooks.py --numprocesses $(WORKERS) --dist load
+
+test-marking: setup $(VENV)/.teach
+	$(PY) -m pytest tests/marking
 
 test-embeddings: $(VENV)/.embeddings
 	$(PY) -m tools.banking check

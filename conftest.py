@@ -7,7 +7,9 @@ import pytest
 
 # These are slow, or need a browser or a package index: they run only when named.
 collect_ignore = [
+    "dtutils/course/grading",  # it imports nbgrader, which only tests/marking installs
     "tests/browser",
+    "tests/marking",
     "tests/released/test_notebooks.py",
     "tests/test_floors.py",
     "tests/test_packaging.py",
