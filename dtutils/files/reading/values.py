@@ -68,7 +68,7 @@ def _find_spelling(columns: list[TextColumn], conventions: Conventions) -> Spell
     """A column such as 0.5, which only one style fits, settles 1,234 in another."""
     training = conventions.training
     numbers = [c for c in columns if c.name not in training or training[c.name].kind == NUMBER]
-    decimals = {
+    decimals: set[str | None] = {
         next(iter(c.styles)).decimal for c in numbers if len(c.styles) == 1 and c.is_number.all()
     }
     orders = {c.dayfirst for c in columns if not c.is_number.all() and c.share(c.is_date) > 0.5}

@@ -170,3 +170,11 @@ def test_a_target_with_thousands_and_a_note_loses_one_cell(read):
 def test_like_must_be_fitted(read, model):
     with pytest.raises(ValueError, match="like must be a fitted"):
         read("a,b\n1,2", like=model)
+
+
+def test_a_saved_model_remembers_its_spelling(read, train, tmp_path):
+    dt.save(train("day;kg;y\n13/01/2023;0,5;p\n14/07/2023;0,5;q"), tmp_path / "model.json")
+    model = dt.load(tmp_path / "model.json")
+    table = read("kg\tday\n1,200\t01/07/2023", like=model)
+    assert table.to_dict("list") == {"kg": [1.2], "day": [JULY]}
+    assert model.predict(table).tolist() == ["q"]
