@@ -14,6 +14,7 @@ MOVED = {
     "rankings": ["formulas.rankings"],
     "splits": ["formulas.splits"],
     "storage": ["files.saving"],
+    "storage.values": ["files.saving.values"],
     "tables.files": ["files.reading"],
     "tree.estimators": ["estimators.trees"],
 }

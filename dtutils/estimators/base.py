@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
@@ -22,7 +21,6 @@ from dtutils.tables import (
     read_labels,
     read_targets,
     read_weights,
-    warn,
 )
 from dtutils.tables.arrays import Array, ColumnLike, Floats, Ints, TableLike
 from dtutils.tables.display import PlainDisplay
@@ -183,7 +181,6 @@ class Classifier(ClassifierMixin, Model):
     def _learn_y(self, y: ColumnLike, sample_weight: Floats) -> tuple[Array, Floats]:
         self.classes_, codes = read_classes(y, len(sample_weight))
         self._tie_position()
-        _warn_if_a_quantity(y, self.classes_, codes)
         class_weight = getattr(self, "class_weight", None)
         if class_weight is None:
             return codes, sample_weight
@@ -225,20 +222,6 @@ class Classifier(ClassifierMixin, Model):
 
     def _score(self, y: Array, values: Floats, weights: Floats) -> float:
         return float(np.average(1 - self._errors(y, values), weights=weights))
-
-
-def _warn_if_a_quantity(y: ColumnLike, classes: Array, codes: Ints) -> None:
-    """Whole numbers can be classes or counts. Counts have many values, and some occur once."""
-    is_declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
-    is_already_doubted = len(classes) > len(codes) / 2  # by `read_classes`
-    if classes.dtype.kind not in "iuf" or is_declared or is_already_doubted:
-        return
-    if len(classes) > 100 or (len(classes) > 30 and np.bincount(codes).min() == 1):
-        warn(
-            f"y has {len(classes)} different numbers, from {classes[0]:g} to {classes[-1]:g}, and "
-            "each is taken as a class, which can need a great deal of memory. To predict a "
-            "quantity, use a Regressor. If they are classes, pass y.astype(str)."
-        )
 
 
 class Regressor(RegressorMixin, Model):

@@ -54,7 +54,7 @@ def test_poisson_copes_with_zeros_and_a_huge_count_and_refuses_a_negative_one():
     X, y = np.repeat([[0], [1], [2]], [200, 20, 1], axis=0), np.r_[[0] * 200, [3] * 20, 50_000]
     predicted = Regressor(loss="poisson", reg_lambda=0).fit(X, y).predict([[0], [1], [2]])
     assert_allclose(predicted, [0, 3, 50_000], atol=0.02)
-    with pytest.raises(ValueError, match="-1 in row 1.*squared_error"):
+    with pytest.raises(ValueError, match=r"-1 in row 1.*squared_error"):
         Regressor(loss="poisson").fit([[0], [1]], [0, -1])
 
 
@@ -147,7 +147,7 @@ def test_early_stopping_keeps_the_metrics_best_round(n_classes, eval_metric, ref
 
 def test_auc_needs_both_classes():
     X, y = messy_table(0)
-    with pytest.raises(ValueError, match="same class.*stratify"):
+    with pytest.raises(ValueError, match=r"same class.*stratify"):
         Classifier(eval_metric="auc").fit(X, y, eval_set=[(X[y == 0], y[y == 0])])
 
 
@@ -163,7 +163,7 @@ def test_validation_fraction_holds_out_a_share_of_each_class_and_stops_early():
 
 def test_a_booster_that_cannot_split_says_why_and_only_then():
     X, y = np.arange(6)[:, None], [0, 0, 0, 1, 1, 1]
-    with pytest.warns(dt.DataWarning, match="No tree could split.*min_child_weight"):
+    with pytest.warns(dt.DataWarning, match=r"No tree could split.*min_child_weight"):
         Classifier(3).fit(X, y)
     assert Classifier(3, min_child_weight=0).fit(X, y).score(X, y) == 1
     assert Classifier(3).fit(0 * X, y).score(X, y) == 0.5

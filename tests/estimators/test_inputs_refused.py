@@ -150,7 +150,7 @@ def test_the_wrong_kind_of_target(model):
         refuses("continuous.*Regressor", model.fit, X, [0.5, 1.5, 2.5, 3.5])
         refuses(r"blank \(''\) in row 2", model.fit, X, ["a", "b", "", "b"])
         refuses("Spell the labels as in training", model.fit(X, y).score, X, list("0011"))
-        with pytest.warns(dt.DataWarning, match="21 classes in only 21 rows.*Regressor"):
+        with pytest.warns(dt.DataWarning, match=r"21 classes in only 21 rows.*Regressor"):
             model.set_params(max_depth=0).fit(np.eye(21), range(21))
     else:
         refuses("row 0 .*holds 'a'.*Classifier", model.fit, X, X["town"])
@@ -210,7 +210,7 @@ def test_the_limit_on_classes(kind):
     refuses("1,001 classes; the limit is 1,000", kind().fit, labels[:, None], labels)
     model = kind(max_depth=0, engine="readable")
     model.set_params(**{"n_estimators": 1} if hasattr(model, "n_estimators") else {})
-    with pytest.warns(dt.DataWarning, match="1000 different numbers.*Regressor"):
+    with pytest.warns(dt.DataWarning, match=r"1000 different numbers.*Regressor"):
         assert model.fit(labels[2:, None], labels[2:]).predict_proba([[0]]).shape == (1, 1000)
 
 
@@ -218,7 +218,7 @@ def test_the_limit_on_classes(kind):
 def test_counts_given_to_a_classifier_get_a_warning_before_any_tree_is_grown(kind, monkeypatch):
     monkeypatch.delattr("dtutils.estimators.engine.EitherGrower.__init__")
     hours, counts = dt.datasets.load_bike_sharing()
-    with pytest.raises(dt.DataWarning, match="869 different numbers.*Regressor"):
+    with pytest.raises(dt.DataWarning, match=r"869 different numbers.*Regressor"):
         kind().fit(hours.select_dtypes("number"), counts)
 
 
