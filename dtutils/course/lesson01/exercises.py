@@ -1,6 +1,5 @@
-"""The exercises of lesson 1, each after the wrong answers that it recognises."""
+"""The exercises of lesson 1. The faulty functions that they recognise are in `wrong_answers`."""
 
-import math
 from itertools import product
 
 import numpy as np
@@ -12,10 +11,35 @@ from dtutils.course.authoring import (
     Mistake,
     NumberExercise,
     Option,
+    random_labels,
 )
-from dtutils.course.lesson01 import solutions
+from dtutils.course.lesson01 import solutions, wrong_answers
 from dtutils.formulas.impurity import binary_entropy, entropy, gini
-from dtutils.tables.arrays import ColumnLike, Floats
+
+PET_FEATURES = {
+    "ear_shape": ("pointy", "floppy"),
+    "face_shape": ("round", "not round"),
+    "whiskers": ("present", "absent"),
+}
+
+
+def _random_pet(rng: np.random.Generator) -> Case:
+    names = rng.permutation(list(PET_FEATURES)).tolist()
+    pet = {name: str(rng.choice(PET_FEATURES[name])) for name in names}
+    return Case(pet, note="the keys of a dictionary may come in any order")
+
+
+def _random_node(rng: np.random.Generator) -> np.ndarray:
+    n_rows, n_classes = int(rng.integers(2, 16)), int(rng.integers(2, 5))
+    if rng.random() < 0.6:
+        return random_labels(rng, n_rows, n_classes)
+    return rng.integers(-2, 9, n_rows)
+
+
+def _as_list_or_array(rng: np.random.Generator) -> Case:
+    labels = _random_node(rng)
+    return Case(labels if rng.random() < 0.5 else labels.tolist())
+
 
 NODE_KINDS = ChoiceExercise(
     id="01/node_kinds",
@@ -41,20 +65,6 @@ NODE_KINDS = ChoiceExercise(
 )
 
 
-def _root_only(pet: dict[str, str]) -> str:
-    return "cat" if pet["ear_shape"] == "pointy" else "dog"
-
-
-def _questions_swapped(pet: dict[str, str]) -> str:
-    other_ears = "floppy" if pet["ear_shape"] == "pointy" else "pointy"
-    return solutions.my_walk(pet | {"ear_shape": other_ears})
-
-
-def _changes_branch(pet: dict[str, str]) -> str:
-    pointy_and_round = pet["ear_shape"] == "pointy" and pet["face_shape"] == "round"
-    return "cat" if pointy_and_round or pet["whiskers"] == "present" else "dog"
-
-
 WALK = CodeExercise(
     id="01/walk",
     title="Walk the tree",
@@ -69,24 +79,27 @@ WALK = CodeExercise(
     """,
     answer=solutions.my_walk,
     cases=[
-        Case({"ear_shape": ears, "face_shape": face, "whiskers": whiskers})
-        for ears, face, whiskers in product(
-            ("pointy", "floppy"), ("round", "not round"), ("present", "absent")
-        )
+        Case(dict(zip(PET_FEATURES, values, strict=True)))
+        for values in product(*PET_FEATURES.values())
     ],
+    random_case=_random_pet,
+    n_random=8,
     hints=[
         "Each question becomes an `if`, and each leaf becomes a `return`.",
-        'Start with the root: `if pet["ear_shape"] == "pointy":`.',
-        "Inside that `if`, ask about the face. Inside its `else`, ask about the whiskers.",
+        "Pointy ears lead to a question about the face, and floppy ears to the whiskers.",
+        'For pointy ears, write `if pet["face_shape"] == "round":` and return `"cat"` under it.',
     ],
     mistakes=[
-        Mistake(_root_only, "You stop after the root. Each branch leads to a second question."),
         Mistake(
-            _questions_swapped,
+            wrong_answers.root_only,
+            "You stop after the root. Each branch leads to a second question.",
+        ),
+        Mistake(
+            wrong_answers.questions_swapped,
             "The two sides are swapped. Pointy ears lead to the face, floppy ears to the whiskers.",
         ),
         Mistake(
-            _changes_branch,
+            wrong_answers.changes_branch,
             """A pet with pointy ears has reached your question about whiskers. A row never goes
             back to try another branch: ask about whiskers only when the ears are floppy.""",
         ),
@@ -119,26 +132,6 @@ BY_HAND = NumberExercise(
 )
 
 
-def _unguarded(p: float) -> float:
-    return -p * np.log2(p) - (1 - p) * np.log2(1 - p)
-
-
-def _unguarded_math(p: float) -> float:
-    return -p * math.log2(p) - (1 - p) * math.log2(1 - p)
-
-
-def _guards_zero_only(p: float) -> float:
-    return 0.0 if p == 0 else _unguarded(p)
-
-
-def _one_term(p: float) -> float:
-    return 0.0 if p == 0 else -p * np.log2(p)
-
-
-def _in_base_e(p: float) -> float:
-    return binary_entropy(p) * np.log(2)
-
-
 BINARY_ENTROPY = CodeExercise(
     id="01/binary_entropy",
     title="Two classes, safe at zero",
@@ -159,69 +152,38 @@ BINARY_ENTROPY = CodeExercise(
         Case(1.0, note="only cats"),
         Case(0.9),
         Case(0.001, note="very few cats"),
+        Case(0.999, note="very few dogs"),
+        Case(0, note="no cats, as a whole number"),
+        Case(1, note="only cats, as a whole number"),
     ],
+    random_case=lambda rng: Case(round(rng.uniform(0.01, 0.99), 2)),
     hints=[
         "`np.log2` is the logarithm in base 2. For which values of `p` would it be given a 0?",
-        "Deal with those two values first: `if p == 0 or p == 1: return 0.0`.",
+        "The node is pure if `p == 0 or p == 1`. For any other `p`, return the formula.",
     ],
     mistakes=[
         Mistake(
-            _unguarded,
+            wrong_answers.unguarded,
             r"""NumPy computes $0 \times -\infty$ here, which is NaN. The term $0 \log_2 0$ counts
             as 0, so test for a share of zero before you take its logarithm.""",
         ),
         Mistake(
-            _unguarded_math,
+            wrong_answers.unguarded_math,
             "`math.log2(0)` is an error. Test for a share of zero before you take its logarithm.",
         ),
-        Mistake(_guards_zero_only, "`p = 0` is safe, but at `p = 1` the other share is zero."),
-        Mistake(_one_term, "That is the cats' term alone. Add the dogs' term, with share `1 - p`."),
-        Mistake(_in_base_e, "You took the natural logarithm. For bits, use `np.log2`."),
+        Mistake(
+            wrong_answers.guards_zero_only,
+            "`p = 0` is safe, but at `p = 1` the other share is zero.",
+        ),
+        Mistake(
+            wrong_answers.one_term,
+            "That is the cats' term alone. Add the dogs' term, with share `1 - p`.",
+        ),
+        Mistake(
+            wrong_answers.in_base_e, "You took the natural logarithm. For bits, use `np.log2`."
+        ),
     ],
 )
-
-
-def _shares(labels: ColumnLike) -> Floats:
-    return np.unique(labels, return_counts=True)[1] / len(labels)
-
-
-def _natural_logarithm(labels: ColumnLike) -> float:
-    return -np.sum(_shares(labels) * np.log(_shares(labels)))
-
-
-def _base_ten(labels: ColumnLike) -> float:
-    return -np.sum(_shares(labels) * np.log10(_shares(labels)))
-
-
-def _counts_for_shares(labels: ColumnLike) -> float:
-    counts = np.unique(labels, return_counts=True)[1]
-    return -float(np.sum(counts * np.log2(counts)))
-
-
-def _terms_not_added(labels: ColumnLike) -> Floats:
-    return -_shares(labels) * np.log2(_shares(labels))
-
-
-def _no_minus(labels: ColumnLike) -> float:
-    return np.sum(_shares(labels) * np.log2(_shares(labels)))
-
-
-def _nan_at_zero(labels: ColumnLike) -> float:
-    return _unguarded(_shares(labels)[0])
-
-
-def _lists_only(labels: ColumnLike) -> float:
-    shares = np.array([labels.count(label) for label in set(labels)]) / len(labels)
-    return -np.sum(shares * np.log2(shares))
-
-
-def _arrays_only(labels: ColumnLike) -> float:
-    shares = np.array([np.mean(labels == label) for label in set(labels)])
-    return -np.sum(shares * np.log2(shares))
-
-
-def _two_classes_only(labels: ColumnLike) -> float:
-    return entropy([label == labels[0] for label in labels])
 
 
 ENTROPY = CodeExercise(
@@ -245,36 +207,56 @@ ENTROPY = CodeExercise(
         Case([1], note="a single row"),
         Case([0, 1, 1, 0, 1, 1, 1], note="labels that are numbers"),
         Case(np.array([3, 0, 3, 7, 3, 0, 5, 3]), note="a NumPy array with four classes"),
+        Case(["wildcat", "cat", "cat", "catfish"], note="names that contain each other"),
+        Case(np.array([True, False, True]), note="True and False"),
     ],
+    random_case=_as_list_or_array,
     hints=[
         "There are three steps: count each class, turn the counts into shares, add up the terms.",
-        "`np.unique(labels, return_counts=True)` gives the classes that occur and their counts.",
+        "`counts` is an array with one count for each class. Divide it by the number of rows.",
         "With `shares = counts / counts.sum()`, the terms are `-shares * np.log2(shares)`.",
     ],
     mistakes=[
-        Mistake(_natural_logarithm, "You took the natural logarithm. For bits, use `np.log2`."),
-        Mistake(_base_ten, "You took the logarithm in base 10. For bits, use `np.log2`."),
-        Mistake(_counts_for_shares, "You used the counts. Divide them by their total first."),
-        Mistake(_terms_not_added, "These are the classes' terms. Add them up with `np.sum`."),
-        Mistake(_no_minus, "The sign is wrong. Logarithms of shares are negative: add the minus."),
         Mistake(
-            _nan_at_zero,
+            wrong_answers.natural_logarithm,
+            "You took the natural logarithm. For bits, use `np.log2`.",
+        ),
+        Mistake(
+            wrong_answers.base_ten, "You took the logarithm in base 10. For bits, use `np.log2`."
+        ),
+        Mistake(
+            wrong_answers.counts_for_shares,
+            "You used the counts. Divide them by their total first.",
+        ),
+        Mistake(
+            wrong_answers.terms_not_added,
+            "These are the classes' terms. Add them up with `np.sum`.",
+        ),
+        Mistake(
+            wrong_answers.no_minus,
+            "The sign is wrong. Logarithms of shares are negative: add the minus.",
+        ),
+        Mistake(
+            wrong_answers.nan_at_zero,
             r"""A share of zero gives NaN, because $\log_2 0$ is $-\infty$. The term
             $0 \log_2 0$ counts as 0, so leave out the classes that do not occur.""",
         ),
-        Mistake(_two_classes_only, "This handles two classes only. Add one term for each class."),
         Mistake(
-            _lists_only,
+            wrong_answers.two_classes_only,
+            "This handles two classes only. Add one term for each class.",
+        ),
+        Mistake(
+            wrong_answers.lists_only,
             """This works for a list, but a NumPy array has no list methods such as `.count`.
             Start with `labels = list(labels)`, or count with `np.unique`.""",
         ),
         Mistake(
-            _arrays_only,
+            wrong_answers.arrays_only,
             """A share came out as 0. On a list, `labels == "cat"` is one `False`, not an answer
             for each row. Start with `labels = np.array(labels)`, or count with `np.unique`.""",
         ),
     ],
-    takeaway="Keep this function: lesson 2 builds on it.",
+    takeaway="Lesson 2 builds on this function.",
 )
 
 MOST_MIXED = ChoiceExercise(
@@ -302,23 +284,6 @@ MOST_MIXED = ChoiceExercise(
 )
 
 
-def _chance_of_agreeing(labels: ColumnLike) -> float:
-    return np.sum(_shares(labels) ** 2)
-
-
-def _squares_the_sum(labels: ColumnLike) -> float:
-    return 1 - np.sum(_shares(labels)) ** 2
-
-
-def _squares_the_counts(labels: ColumnLike) -> float:
-    return 1 - np.sum((_shares(labels) * len(labels)) ** 2)
-
-
-def _gini_of_two_classes(labels: ColumnLike) -> float:
-    p = _shares(labels)[0]
-    return 2 * p * (1 - p)
-
-
 GINI = CodeExercise(
     id="01/gini",
     title="Gini impurity in code",
@@ -336,16 +301,31 @@ GINI = CodeExercise(
         Case(["cat", "dog"]),
         Case(["cat", "dog", "fox"], note="three classes"),
         Case([3, 0, 3, 7, 3, 0, 5, 3], note="labels that are numbers"),
+        Case(["dog"], note="a single row"),
+        Case(["wildcat", "cat", "cat", "catfish"], note="names that contain each other"),
     ],
+    random_case=lambda rng: Case(_random_node(rng).tolist()),
     hints=[
         "Find the shares exactly as you did for the entropy. Only the last line changes.",
         "`shares**2` squares every share. Add the squares up, and take the sum away from 1.",
     ],
     mistakes=[
-        Mistake(_chance_of_agreeing, "That is the chance that two draws agree. Take it from 1."),
-        Mistake(_squares_the_sum, "The shares add up to 1. Square each one before you add them."),
-        Mistake(_squares_the_counts, "You squared the counts. Divide them by their total first."),
-        Mistake(_gini_of_two_classes, "$2p(1 - p)$ is for two classes only. Add up all squares."),
+        Mistake(
+            wrong_answers.chance_of_agreeing,
+            "That is the chance that two draws agree. Take it from 1.",
+        ),
+        Mistake(
+            wrong_answers.squares_the_sum,
+            "The shares add up to 1. Square each one before you add them.",
+        ),
+        Mistake(
+            wrong_answers.squares_the_counts,
+            "You squared the counts. Divide them by their total first.",
+        ),
+        Mistake(
+            wrong_answers.gini_of_two_classes,
+            "$2p(1 - p)$ is for two classes only. Add up all squares.",
+        ),
     ],
 )
 

@@ -16,12 +16,10 @@ def my_walk(pet: dict[str, str]) -> str:
 
 def my_binary_entropy(p: float) -> float:
     """The entropy, in bits, of two classes with shares p and 1 - p."""
-    total = 0.0
-    for share in (p, 1 - p):
-        # 0 * log2(0) counts as 0, so a class with no rows adds nothing. Either class may be empty.
-        if share > 0:
-            total -= share * np.log2(share)
-    return float(total)
+    # In a pure node one share is 0, and log2(0) does not exist. The whole term counts as 0.
+    if p == 0 or p == 1:
+        return 0.0
+    return float(-p * np.log2(p) - (1 - p) * np.log2(1 - p))
 
 
 def my_entropy(labels: ColumnLike) -> float:

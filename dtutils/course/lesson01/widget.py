@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from dtutils.course.authoring import Slider, Widget
+from dtutils.course.lesson01.arithmetic import operands
 from dtutils.course.widgets.frames import empty_frame
 from dtutils.formulas.impurity import entropy, gini
 from dtutils.plots import style
@@ -49,7 +50,9 @@ def caption(cats: int, dogs: int, foxes: int) -> str:
     total, counts = len(labels), [count for count in (cats, dogs, foxes) if count]
     if total == 0:
         return "Add a row to the node."
-    surprises = " + ".join(f"{count}/{total} × {np.log2(total / count):.3f}" for count in counts)
+    exact = [np.log2(total / count) for count in counts]
+    bits = operands(lambda *each: np.dot(each, counts) / total, exact)
+    surprises = " + ".join(f"{count}/{total} × {b}" for count, b in zip(counts, bits, strict=True))
     squares = " − ".join(f"({count}/{total})²" for count in counts)
     return (
         f"Entropy, share × surprise for each class: {surprises} ≈ {entropy(labels):.3f}\n"

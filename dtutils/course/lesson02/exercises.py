@@ -1,4 +1,4 @@
-"""The exercises of lesson 2, each after the wrong answers that it recognises."""
+"""The exercises of lesson 2. The faulty functions that they recognise are in `wrong_answers`."""
 
 import numpy as np
 
@@ -9,13 +9,13 @@ from dtutils.course.authoring import (
     Mistake,
     NumberExercise,
     Option,
+    random_labels,
 )
-from dtutils.course.lesson02 import solutions
-from dtutils.formulas.impurity import entropy
+from dtutils.course.lesson02 import solutions, wrong_answers
+from dtutils.formulas.impurity import entropy, gini
+from dtutils.formulas.rankings import rank_features
 from dtutils.formulas.splits import gain_ratio, information_gain, weighted_entropy
-from dtutils.tables.arrays import Array, ColumnLike
-
-Columns = dict[str, Array]
+from dtutils.tables.arrays import Array
 
 
 def _words(text: str) -> Array:
@@ -26,35 +26,22 @@ def _case(first: str, second: str, note: str = "") -> Case:
     return Case(_words(first), _words(second), note=note)
 
 
-def _gain_as_a_variable(*arguments: object) -> float:
-    raise UnboundLocalError("gain")  # as `gain = gain(x, y)` does inside a function
+def _random_column(rng: np.random.Generator, n_rows: int) -> Array:
+    """Names that contain each other, or whole numbers, in no order."""
+    n_values = int(rng.integers(2, 5))
+    if rng.random() < 0.6:
+        return random_labels(rng, n_rows, n_values)
+    return rng.choice([-1, 0, 3, 12][:n_values], n_rows)
 
 
-GAIN_AS_A_VARIABLE = Mistake(
-    _gain_as_a_variable,
-    """You read a variable before it has a value. If you wrote `gain = gain(...)`, the variable
-    hides the function of the same name: call it `score` instead.""",
-)
+def _random_children(rng: np.random.Generator) -> Case:
+    labels = _random_column(rng, int(rng.integers(3, 16)))
+    return Case(*np.split(labels, [rng.integers(1, len(labels))]))
 
 
-def _plain_average(left: Array, right: Array) -> float:
-    return (entropy(left) + entropy(right)) / 2
-
-
-def _plain_sum(left: Array, right: Array) -> float:
-    return entropy(left) + entropy(right)
-
-
-def _arrays_added(left: Array, right: Array) -> float:
-    return _counts_as_weights(left, right) / len(left + right)
-
-
-def _counts_as_weights(left: Array, right: Array) -> float:
-    return len(left) * entropy(left) + len(right) * entropy(right)
-
-
-def _weights_swapped(left: Array, right: Array) -> float:
-    return (len(right) * entropy(left) + len(left) * entropy(right)) / (len(left) + len(right))
+def _random_split(rng: np.random.Generator) -> Case:
+    n_rows = int(rng.integers(4, 16))
+    return Case(_random_column(rng, n_rows), _random_column(rng, n_rows))
 
 
 WEIGHTED_ENTROPY = CodeExercise(
@@ -72,18 +59,33 @@ WEIGHTED_ENTROPY = CodeExercise(
         _case("cat dog", "dog cat"),
         _case("cat cat dog", "cat dog dog dog dog"),
         _case("cat dog fox fox", "cat dog", "three classes"),
+        Case(np.array([1]), np.array([0, 1, 0]), note="labels that are numbers"),
     ],
+    random_case=_random_children,
+    forbidden=[weighted_entropy, information_gain],
     hints=[
         "The parent has `len(left) + len(right)` rows. What share of them goes to each side?",
         "Multiply `entropy(left)` by the left share and `entropy(right)` by the right one. Add.",
     ],
     mistakes=[
-        Mistake(_plain_average, "That is the plain average. Weight each child by its share."),
-        Mistake(_plain_sum, "You added the entropies as they are. Multiply each by its weight."),
-        Mistake(_counts_as_weights, "Your weights are counts. Divide by the total number of rows."),
-        Mistake(_weights_swapped, "The weights are swapped. Each child takes its own share."),
         Mistake(
-            _arrays_added,
+            wrong_answers.plain_average,
+            "That is the plain average. Weight each child by its share.",
+        ),
+        Mistake(
+            wrong_answers.plain_sum,
+            "You added the entropies as they are. Multiply each by its weight.",
+        ),
+        Mistake(
+            wrong_answers.counts_as_weights,
+            "Your weights are counts. Divide by the total number of rows.",
+        ),
+        Mistake(
+            wrong_answers.weights_swapped,
+            "The weights are swapped. Each child takes its own share.",
+        ),
+        Mistake(
+            wrong_answers.arrays_added,
             "`left + right` does not join NumPy arrays. Count with `len(left) + len(right)`.",
         ),
     ],
@@ -107,9 +109,9 @@ GAIN_BY_HAND = NumberExercise(
     ],
     working=r"""
         The parent is an even mix, so its entropy is 1. The right child is pure, so its entropy
-        is 0. The left child has $H(4/6) = 0.918$.
+        is 0. The left child has $H(4/6) = 0.9183$.
 
-        The weighted entropy is $\frac{6}{8} \times 0.918 + \frac{2}{8} \times 0 = 0.689$, and
+        The weighted entropy is $\frac{6}{8} \times 0.9183 + \frac{2}{8} \times 0 = 0.689$, and
         the gain is $1 - 0.689 = 0.311$ bits.
     """,
     mistakes=[
@@ -119,38 +121,6 @@ GAIN_BY_HAND = NumberExercise(
         Mistake([0.689, -0.311], "The gain is the entropy before minus the entropy after."),
     ],
 )
-
-
-def _unweighted(x: Array, y: Array) -> float:
-    return entropy(y) - float(np.mean([entropy(y[x == value]) for value in np.unique(x)]))
-
-
-def _children_added(x: Array, y: Array) -> float:
-    return entropy(y) - sum(entropy(y[x == value]) for value in np.unique(x))
-
-
-def _child_for_each_row(x: Array, y: Array) -> float:
-    return entropy(y) - sum(np.mean(x == value) * entropy(y[x == value]) for value in x)
-
-
-def _after_minus_before(x: Array, y: Array) -> float:
-    return -information_gain(x, y)
-
-
-def _natural_logarithm(x: Array, y: Array) -> float:
-    return information_gain(x, y) * np.log(2)
-
-
-def _two_children_only(x: Array, y: Array) -> float:
-    return information_gain(x == x[0], y)
-
-
-def _parent_taken_as_one(x: Array, y: Array) -> float:
-    return 1 - weighted_entropy(x, y)
-
-
-def _parent_from_x(x: Array, y: Array) -> float:
-    return entropy(x) - weighted_entropy(x, y)
 
 
 GAIN = CodeExercise(
@@ -172,30 +142,45 @@ GAIN = CodeExercise(
         _case("pointy pointy floppy floppy oval", "cat dog dog dog cat", "three children"),
         Case(np.array([True, False, True, True]), np.array([1, 0, 0, 1]), note="True and False"),
         Case(np.array([5, 0, 2, 0, 5, 5]), _words("cat dog fox cat cat fox"), note="three classes"),
+        _case("curly uncurly curly", "cat dog dog", "values that contain each other"),
     ],
+    random_case=_random_split,
     hints=[
-        "`np.unique(x)` gives the distinct values. Loop over them: each one makes a child.",
+        "`np.unique(x)` gives the distinct values. Each one makes a child: which rows go to it?",
         "`child = y[x == value]` holds one child's labels. Its weight is `len(child) / len(y)`.",
         "Add up weight times entropy over the children, and take the sum away from `entropy(y)`.",
     ],
     mistakes=[
         Mistake(
-            _unweighted,
+            wrong_answers.unweighted,
             "Your children are unweighted: each counts the same. Weight each by its share of rows.",
         ),
-        Mistake(_children_added, "You added the children's entropies. Weight each one first."),
-        Mistake(weighted_entropy, "That is the weighted entropy. Take it away from `entropy(y)`."),
-        Mistake(_after_minus_before, "The sign is wrong. The gain is before minus after."),
-        Mistake(_natural_logarithm, "You took the natural logarithm. For bits, use `np.log2`."),
-        Mistake(_two_children_only, "You make only two children. Make one for each value of `x`."),
-        Mistake(_parent_taken_as_one, "The parent's entropy is not always 1. Use `entropy(y)`."),
-        Mistake(_parent_from_x, "The parent's entropy is that of the labels `y`, not of `x`."),
         Mistake(
-            _child_for_each_row,
-            "You count a child once for each of its rows. Loop over `np.unique(x)`, not over `x`.",
+            wrong_answers.children_added,
+            "You added the children's entropies. Weight each one first.",
+        ),
+        Mistake(weighted_entropy, "That is the weighted entropy. Take it away from `entropy(y)`."),
+        Mistake(
+            wrong_answers.after_minus_before, "The sign is wrong. The gain is before minus after."
+        ),
+        Mistake(
+            wrong_answers.natural_logarithm,
+            "You took the natural logarithm. For bits, use `np.log2`.",
+        ),
+        Mistake(
+            wrong_answers.two_children_only,
+            "You make only two children. Make one for each value of `x`.",
+        ),
+        Mistake(
+            wrong_answers.parent_taken_as_one,
+            "The parent's entropy is not always 1. Use `entropy(y)`.",
+        ),
+        Mistake(
+            wrong_answers.parent_from_x,
+            "The parent's entropy is that of the labels `y`, not of `x`.",
         ),
     ],
-    takeaway="Keep this function: lesson 3 grows a whole tree with it.",
+    takeaway="Lesson 3 grows a whole tree with this function.",
 )
 
 
@@ -203,20 +188,12 @@ def _table(labels: str, note: str, **columns: str) -> Case:
     return Case({name: _words(text) for name, text in columns.items()}, _words(labels), note=note)
 
 
-def _lowest_gain(columns: Columns, y: ColumnLike) -> str:
-    return min(columns, key=lambda name: information_gain(columns[name], y))
-
-
-def _gain_for_name(columns: Columns, y: ColumnLike) -> float:
-    return max(information_gain(x, y) for x in columns.values())
-
-
-def _last_in_the_alphabet(columns: Columns, y: ColumnLike) -> str:
-    return max(columns)
-
-
-def _position_for_name(columns: Columns, y: ColumnLike) -> int:
-    return list(columns).index(solutions.my_root(columns, y))
+def _random_table(rng: np.random.Generator) -> Case | None:
+    n_rows, names = int(rng.integers(5, 13)), rng.permutation(["ear", "ears", "tail", "coat"])
+    columns = {str(name): _random_column(rng, n_rows) for name in names[: rng.integers(2, 5)]}
+    y = _random_column(rng, n_rows)
+    gains = sorted(solutions.my_gain(x, y) for x in columns.values())
+    return Case(columns, y) if np.diff(gains).min() > 0.01 else None  # the task promises no ties
 
 
 ROOT = CodeExercise(
@@ -239,21 +216,37 @@ ROOT = CodeExercise(
             coat="grey grey black black white white",
             ears="up up up up down down",
         ),
+        _table("cat dog", "only one feature, and it gains nothing", tail="long long"),
     ],
+    random_case=_random_table,
+    forbidden=[rank_features],
+    equivalent={
+        "-1.0 -> -2.0": "Any start below 0 loses to the first feature.",
+        "score > best_score -> score >= best_score": "The task promises that there are no ties.",
+    },
     hints=[
-        "`for name, x in columns.items():` goes through the features one by one.",
-        "Remember the highest gain so far and its name. Return the name after the loop.",
+        "The loop gives each feature's `name` and its values `x`. Its score is `gain(x, y)`.",
+        "A feature becomes the best so far if `score > best_score`. At the end, return its name.",
     ],
     mistakes=[
-        Mistake(_lowest_gain, "That feature has the lowest gain. A higher gain is better."),
-        Mistake(_gain_for_name, "That is the best gain. Return the name of its feature."),
-        Mistake(_position_for_name, "That is the feature's position. Return its name."),
         Mistake(
-            _last_in_the_alphabet,
+            wrong_answers.lowest_gain, "That feature has the lowest gain. A higher gain is better."
+        ),
+        Mistake(
+            wrong_answers.none_at_zero,
+            "When the gain is 0, you choose no feature. Start your best score at -1, not at 0.",
+        ),
+        Mistake(
+            wrong_answers.gain_for_name, "That is the best gain. Return the name of its feature."
+        ),
+        Mistake(
+            wrong_answers.position_for_name, "That is the feature's position. Return its name."
+        ),
+        Mistake(
+            wrong_answers.last_in_the_alphabet,
             """You seem to compare the names, not their gains. `max` of a dictionary gives the
             last key in alphabetical order, unless you pass `key=`.""",
         ),
-        GAIN_AS_A_VARIABLE,
     ],
 )
 
@@ -285,6 +278,37 @@ GAIN_FACTS = ChoiceExercise(
     hints=[
         "Look back at the entropy of each child in the working for `color`.",
         "What is the lowest weighted entropy possible? How high can a parent's entropy be?",
+    ],
+)
+
+_WITH_WHISKERS, _WITHOUT = ["cat"] * 3 + ["dog"], ["cat"] * 2 + ["dog"] * 4
+_GINI_INDEX = 0.4 * gini(_WITH_WHISKERS) + 0.6 * gini(_WITHOUT)
+
+GINI_BY_HAND = NumberExercise(
+    id="02/gini_by_hand",
+    title="A CART split by hand",
+    task="""
+        The ten pets are 5 cats and 5 dogs. Those with whiskers are 3 cats and 1 dog, and those
+        without are 2 cats and 4 dogs. Give the Gini index of this split, and how far the Gini
+        impurity falls, in that order, to two decimals.
+    """,
+    answer=[_GINI_INDEX, gini(_WITH_WHISKERS + _WITHOUT) - _GINI_INDEX],
+    hints=[
+        "Find three Gini impurities. That of the pets with whiskers is $1 - (3/4)^2 - (1/4)^2$.",
+        "The children hold 4 and 6 of the 10 rows, so their weights are 0.4 and 0.6.",
+    ],
+    working=r"""
+        The parent has $1 - 0.5^2 - 0.5^2 = 0.5$. The children have
+        $1 - (3/4)^2 - (1/4)^2 = 0.375$ and $1 - (2/6)^2 - (4/6)^2 = 0.4444$.
+
+        The Gini index is $0.4 \times 0.375 + 0.6 \times 0.4444 = 0.417$, and the impurity falls
+        by $0.5 - 0.417 = 0.083$.
+    """,
+    mistakes=[
+        Mistake([0.875, 0.125], "Those are the numbers for entropy. Use the Gini impurity."),
+        Mistake([0.410, 0.090], "That is the plain average. The weights are $4/10$ and $6/10$."),
+        Mistake([0.417, 0.583], "The parent's Gini impurity is not 1. Find it from its shares."),
+        Mistake([0.083, 0.417], "The right numbers, in the wrong order: the fall comes second."),
     ],
 )
 
@@ -321,22 +345,6 @@ RATIO_BY_HAND = NumberExercise(
 )
 
 
-def _over_label_entropy(x: Array, y: Array) -> float:
-    return information_gain(x, y) / entropy(y)
-
-
-def _over_number_of_values(x: Array, y: Array) -> float:
-    return information_gain(x, y) / len(np.unique(x))
-
-
-def _zero_over_zero(x: Array, y: Array) -> float:
-    return information_gain(x, y) / entropy(x)
-
-
-def _nan_for_one_value(x: Array, y: Array) -> float:
-    return float(np.divide(information_gain(x, y), entropy(x)))
-
-
 GAIN_RATIO = CodeExercise(
     id="02/gain_ratio",
     title="Gain ratio in code",
@@ -352,22 +360,32 @@ GAIN_RATIO = CodeExercise(
         _case("pointy floppy", "cat dog", "a perfect split in two"),
         _case("pointy pointy", "cat dog", "a feature with only one value"),
         _case("pointy pointy floppy floppy oval", "cat dog dog dog cat", "three children"),
+        _case("pointy floppy floppy", "cat cat cat", "a parent that is already pure"),
     ],
+    random_case=_random_split,
     hints=[
         "The formula for IV looks just like the formula for entropy. The entropy of what?",
         "IV is `entropy(x)`. It is 0 when `x` has one value, so test for that before you divide.",
     ],
     mistakes=[
         Mistake(
-            _over_label_entropy,
+            wrong_answers.over_label_entropy,
             """You divided by the entropy of the labels. That is the same for every feature, so
             it changes no ranking. Divide by the entropy of the feature, `entropy(x)`.""",
         ),
-        Mistake(_over_number_of_values, "Divide by the entropy of `x`, not its number of values."),
+        Mistake(
+            wrong_answers.over_number_of_values,
+            "Divide by the entropy of `x`, not its number of values.",
+        ),
         Mistake(information_gain, "That is the gain. Divide it by the intrinsic value."),
-        Mistake(_zero_over_zero, "With one value, IV is 0. Return 0 before you divide by it."),
-        Mistake(_nan_for_one_value, "With one value this is 0 / 0, which is NaN. Return 0 there."),
-        GAIN_AS_A_VARIABLE,
+        Mistake(
+            wrong_answers.zero_over_zero,
+            "With one value, IV is 0. Return 0 before you divide by it.",
+        ),
+        Mistake(
+            wrong_answers.nan_for_one_value,
+            "With one value this is 0 / 0, which is NaN. Return 0 there.",
+        ),
     ],
 )
 
@@ -409,7 +427,15 @@ EXERCISES = [
     GAIN,
     ROOT,
     GAIN_FACTS,
+    GINI_BY_HAND,
     RATIO_BY_HAND,
     GAIN_RATIO,
     PHONE_NUMBERS,
 ]
+
+
+def _gain_as_a_variable(*arguments: object) -> float:
+    raise UnboundLocalError("gain")  # as `gain = gain(x, y)` does inside a function
+
+
+GAIN_AS_A_VARIABLE = Mistake(_gain_as_a_variable, "A variable hides the function `gain`.")

@@ -1,5 +1,6 @@
 """Lesson 2's pictures: splits as dots, weighted entropy as an area, and features ranked."""
 
+from operator import sub
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -8,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
+from dtutils.course.lesson01.arithmetic import operands
 from dtutils.course.lesson01.figures import PETS, draw_pets
 from dtutils.formulas.impurity import entropy
 from dtutils.formulas.splits import weighted_entropy
@@ -54,9 +56,9 @@ def frame_areas(ax: Axes, y: pd.Series) -> None:
     ax.spines["bottom"].set_bounds(0, len(y))
     for k, name in enumerate(np.unique(y).tolist()):
         ax.plot([], [], style.class_marker(k), color=style.class_color(k), label=name)
-    ax.plot([], [], "--", color=style.INK, label=f"before: {entropy(y):.3f}")
+    ax.plot([], [], "--", color=style.INK, label="before:")
     ax.plot([], [], color=style.ACCENT, label="after:")
-    style.legend(ax, loc="upper left", ncols=4, columnspacing=1, handletextpad=0.4, borderpad=0)
+    style.legend(ax, loc="upper left", ncols=4, columnspacing=4.5, handletextpad=0.4, borderpad=0)
 
 
 def draw_areas(ax: Axes, x: pd.Series, y: pd.Series) -> None:
@@ -77,13 +79,14 @@ def draw_areas(ax: Axes, x: pd.Series, y: pd.Series) -> None:
         ax.plot(places, np.full(len(places), -0.08), look, color=style.class_color(k))
     ax.vlines(ends, -0.16, 0, color=style.GREY, linewidth=1)
 
-    before, after, end = entropy(y), weighted_entropy(x, y), len(labels)
+    before, after, end = entropy(y), weighted_entropy(x.to_numpy(), y), len(labels)
     ax.hlines(before, 0, end, color=style.INK, linestyles="--")
     ax.hlines(after, 0, end, color=style.ACCENT)
-    # This number completes the key. It is drawn last, when the key has found its place.
-    last_label = cast(Legend, ax.get_legend()).get_texts()[-1]
-    beside = {"xycoords": last_label, "offset": (0, 0), "va": "bottom", "in_layout": False}
-    style.write(ax, 1, 0, f" {after:.3f}", zorder=Legend.zorder + 1, **beside)
+    # These numbers complete the key. They are drawn last, when the key has found its place.
+    keys = cast(Legend, ax.get_legend()).get_texts()[-2:]
+    for key, number in zip(keys, operands(sub, [before, after]), strict=True):
+        beside = {"xycoords": key, "offset": (0, 0), "va": "bottom", "in_layout": False}
+        style.write(ax, 1, 0, f" {number}", zorder=Legend.zorder + 1, **beside)
     ax.vlines(1.025 * end, after, before, color=style.ACCENT, linewidth=5)
     style.write(ax, 1.045 * end, (before + after) / 2, f"gain\n{before - after:.3f}", va="center")
     for middle, child in zip(ends - sizes / 2, children, strict=True):

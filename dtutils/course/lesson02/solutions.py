@@ -31,9 +31,13 @@ gain = my_gain
 
 def my_root(columns: dict[str, ColumnLike], y: ColumnLike) -> str:
     """The name of the column with the highest information gain."""
-    gains = {name: gain(x, y) for name, x in columns.items()}
-    # With key=, max compares the gains but gives back the name.
-    return max(gains, key=lambda name: gains[name])
+    best_name, best_score = "", -1.0  # below every gain, so the first feature always beats it
+    for name, x in columns.items():
+        score = gain(x, y)
+        if score > best_score:
+            best_name, best_score = name, score
+    # Only after the loop have we seen every feature.
+    return best_name
 
 
 def my_gain_ratio(x: ColumnLike, y: ColumnLike) -> float:

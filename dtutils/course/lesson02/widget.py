@@ -1,11 +1,14 @@
 """Lesson 2's widget: pick a feature of the watermelons and see its arithmetic."""
 
 from functools import cache
+from operator import sub, truediv
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from dtutils.course.authoring import Choice, Toggle, Widget
+from dtutils.course.lesson01.arithmetic import operands
 from dtutils.course.lesson02.figures import children_of, draw_areas, draw_ranking, frame_areas
 from dtutils.course.widgets.frames import empty_frame
 from dtutils.datasets import load_watermelon
@@ -25,8 +28,9 @@ def _melons() -> tuple[pd.DataFrame, pd.Series]:
 @cache
 def _scores(ratio: bool) -> pd.Series:
     X, y = _melons()
+    # Bare arrays, since a column called id draws a warning, and here it is the point.
     score = gain_ratio if ratio else information_gain
-    return pd.Series({name: score(X[name], y) for name in FEATURES})
+    return pd.Series({name: score(X[name].to_numpy(), y) for name in FEATURES})
 
 
 def frame(ratio: bool) -> Figure:
@@ -57,16 +61,18 @@ def draw(fig: Figure, feature: str, ratio: bool) -> None:
 def caption(feature: str, ratio: bool) -> str:
     X, y = _melons()
     children = children_of(X[feature], y)
-    terms = [f"{len(child.labels)}/{len(y)} × {child.entropy:.3f}" for child in children]
+    sizes, entropies = [len(each.labels) for each in children], [each.entropy for each in children]
+    bits = operands(lambda *each: np.dot(each, sizes) / len(y), entropies)
+    terms = [f"{size}/{len(y)} × {b}" for size, b in zip(sizes, bits, strict=True)]
     if len(terms) > 3:
         terms = [*terms[:2], "…", terms[-1]]
-    after, gain = weighted_entropy(X[feature], y), _scores(False)[feature]
+    after, gain = weighted_entropy(X[feature].to_numpy(), y), _scores(False)[feature]
     lines = [
-        f"Weighted entropy = {' + '.join(terms)} = {after:.3f}",
-        f"Gain = {entropy(y):.3f} − {after:.3f} ≈ {gain:.3f}",
+        f"Weighted entropy = {' + '.join(terms)} ≈ {after:.3f}",
+        f"Gain = {' − '.join(operands(sub, [entropy(y), after]))} ≈ {gain:.3f}",
     ]
     if ratio:
-        quotient = f"{gain:.3f} / {entropy(X[feature]):.3f}"
+        quotient = " / ".join(operands(truediv, [gain, entropy(X[feature])]))
         lines.append(f"Gain ratio = gain / IV = {quotient} ≈ {_scores(True)[feature]:.3f}")
     return "\n".join(lines)
 

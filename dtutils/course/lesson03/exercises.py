@@ -1,39 +1,18 @@
 """The exercises of lesson 3. The faulty learners that they recognise are in `wrong_answers`."""
 
-from typing import Any
-
-import pandas as pd
-
 from dtutils.course.authoring import (
-    Case,
     ChoiceExercise,
     CodeExercise,
     Mistake,
     NumberExercise,
     Option,
 )
-from dtutils.course.lesson02.exercises import GAIN_AS_A_VARIABLE
-from dtutils.course.lesson03 import solutions, wrong_answers
+from dtutils.course.lesson03 import cases, solutions, wrong_answers
 from dtutils.course.lesson03.wrong_answers import build_that
-from dtutils.datasets import load_watermelon, load_weather
-from dtutils.estimators.trees import DecisionTreeClassifier
 from dtutils.formulas.impurity import entropy
 from dtutils.formulas.rankings import rank_features
 
 ONE_IN_FIVE = entropy(["yes", "no", "no", "no", "no"])
-
-
-def _table(labels: str, **columns: str) -> tuple[pd.DataFrame, pd.Series]:
-    X = pd.DataFrame({name: words.split() for name, words in columns.items()})
-    return X, pd.Series(labels.split())
-
-
-def _with_values(X: pd.DataFrame, y: pd.Series) -> tuple[Any, ...]:
-    return X, y, {name: list(X[name].unique()) for name in X.columns}
-
-
-def _xor() -> tuple[pd.DataFrame, pd.Series]:
-    return _table("off on on off", upstairs="up up down down", downstairs="up down up down")
 
 
 NEXT_QUESTION = NumberExercise(
@@ -65,18 +44,6 @@ NEXT_QUESTION = NumberExercise(
 )
 
 
-def _feature_cases() -> list[Case]:
-    X, y = load_watermelon()
-    clear = X["texture"] == "clear"
-    return [
-        Case(*_table("yes yes no no", color="dark light dark light", touch="hard hard soft soft")),
-        Case(*_table("yes no", touch="hard soft", color="dark light"), note="a tie"),
-        Case(*_xor(), note="every gain is 0"),
-        Case(X, y, note="all the melons"),
-        Case(X[clear], y[clear], note="the clear melons, where three columns tie"),
-    ]
-
-
 BEST_FEATURE = CodeExercise(
     id="03/best_feature",
     title="Choose the question",
@@ -89,12 +56,15 @@ BEST_FEATURE = CodeExercise(
         before you compare, so that a tiny rounding error cannot break a tie.
     """,
     answer=solutions.my_best_feature,
-    reference=lambda X, y: rank_features(X, y)["feature"][0],
-    cases=_feature_cases,
+    cases=cases.to_choose_from,
+    random_case=cases.random_choice,
+    n_random=10,
+    forbidden=[rank_features],
+    equivalent={"-1.0 -> -2.0": "Any start below 0 loses to the first column."},
     hints=[
-        "Loop over `X.columns`, and work out each column's gain.",
-        "Keep the best name so far. Replace it only when a gain is strictly higher.",
-        "With a dict `gains` from names to gains, `max(gains, key=gains.get)` does all of that.",
+        "This is lesson 2's `my_root` for a DataFrame. `round(number, 9)` keeps 9 decimals.",
+        "The score is `round(gain(X[name].to_numpy(), y.to_numpy()), 9)`.",
+        "Replace the best name only when a score is strictly higher, so that the first one stays.",
     ],
     mistakes=[
         Mistake(wrong_answers.lowest_gain, "You chose the lowest gain. A higher gain is better."),
@@ -105,6 +75,15 @@ BEST_FEATURE = CodeExercise(
             "You return the last of the tied columns. Compare with `>`, not `>=`.",
         ),
         Mistake(
+            wrong_answers.unrounded,
+            """These gains are equal on paper, but rounding errors make them differ in the last
+            digit. Compare `round(score, 9)`, so that the first column wins the tie.""",
+        ),
+        Mistake(
+            wrong_answers.rounded_too_much,
+            "These gains are close, but they are not equal. Keep 9 decimals when you round.",
+        ),
+        Mistake(
             wrong_answers.none_at_zero,
             "When every gain is 0, you choose no column. Start your best gain at -1, not at 0.",
         ),
@@ -112,42 +91,8 @@ BEST_FEATURE = CodeExercise(
             wrong_answers.tie_by_name,
             "Of `(gain, name)` pairs that tie, `max` compares the names. Compare the gains alone.",
         ),
-        GAIN_AS_A_VARIABLE,
     ],
 )
-
-
-def _dtutils_tree(
-    X: pd.DataFrame,
-    y: pd.Series,
-    values: solutions.Values,
-    max_depth: int | None = None,
-    min_gain: float | None = None,
-    min_rows: int = 2,
-) -> Any:
-    model = DecisionTreeClassifier(
-        branching="multiway", max_depth=max_depth, min_gain=min_gain, min_samples_split=min_rows
-    )
-    return model.fit(X, y).to_dict()
-
-
-def _build_cases() -> list[Case]:
-    gap = _table(
-        "yes no yes no no no",
-        touch="hard hard hard soft soft soft",
-        color="dark light dark dark dark green",
-    )
-    return [
-        Case(*_with_values(*_table("yes yes", touch="hard soft")), note="a pure node"),
-        Case(*_with_values(*_table("yes no", touch="hard soft")), note="one question is enough"),
-        Case(
-            *_with_values(*_table("no yes yes", touch="hard hard hard")),
-            note="the labels differ, but no question separates the rows",
-        ),
-        Case(*_with_values(*_xor()), note="two questions are needed"),
-        Case(*_with_values(*gap), note="no hard melon is green, so that branch is empty"),
-        Case(*_with_values(*load_watermelon()), note="all the melons"),
-    ]
 
 
 BUILD = CodeExercise(
@@ -163,12 +108,12 @@ BUILD = CodeExercise(
         - A branch with rows is built in the same way, from those rows alone. An empty branch
           is a leaf with this node's majority label.
 
-        Call `best_feature(X, y)` to choose the feature. The check compares your trees with
-        those of `dtutils`.
+        Call `best_feature(X, y)` to choose the feature.
     """,
     answer=solutions.my_build,
-    reference=_dtutils_tree,
-    cases=_build_cases,
+    cases=cases.to_build,
+    random_case=cases.random_build,
+    n_random=8,
     hints=[
         "The node is pure if `y.nunique() == 1`. No column is left if `len(X.columns) == 0`.",
         "`rows = X[feature] == value` marks a branch's rows. It is empty if `not rows.any()`.",
@@ -203,9 +148,6 @@ BUILD = CodeExercise(
     takeaway="You have written ID3.",
 )
 
-_STUMP = {"touch": {"hard": "yes", "soft": "no"}}
-_DEEP = {"texture": {"blurry": "no", "clear": {"color": {"dark": _STUMP, "green": "yes"}}}}
-
 PREDICT = CodeExercise(
     id="03/predict",
     title="The prediction",
@@ -217,19 +159,12 @@ PREDICT = CodeExercise(
         A label may be text or a number. You may assume that every answer has a branch.
     """,
     answer=solutions.my_predict,
-    cases=[
-        Case(_STUMP, {"touch": "hard"}),
-        Case(_STUMP, {"color": "dark", "touch": "soft"}),
-        Case("yes", {"touch": "soft"}, note="the whole tree is one leaf"),
-        Case(_DEEP, {"color": "dark", "touch": "soft", "texture": "clear"}, note="three questions"),
-        Case(_DEEP, {"color": "dark", "touch": "hard", "texture": "clear"}),
-        Case(_DEEP, {"color": "green", "touch": "hard", "texture": "blurry"}),
-        Case({"ears": {"floppy": 0, "pointy": 1}}, {"ears": "floppy"}, note="labels are numbers"),
-    ],
+    cases=cases.to_predict,
+    random_case=cases.random_walk,
     hints=[
         "`isinstance(tree, dict)` tells a decision node from a leaf. A leaf is the answer.",
         "A decision node has one key, its feature: `feature = next(iter(tree))`.",
-        "The row's branch is `tree[feature][row[feature]]`. It is a tree too, so repeat.",
+        "The row's branch is `tree[feature][row[feature]]`. Return what `my_predict` says for it.",
     ],
     mistakes=[
         Mistake(
@@ -248,40 +183,34 @@ PREDICT = CodeExercise(
 )
 
 
-def _limited_cases() -> list[Case]:
-    pair = _with_values(*_table("yes no", touch="hard soft"))
-    melons = _with_values(*load_watermelon())
-    X, y = load_weather()
-    return [
-        Case(*pair, 5, 0.0, 3, note="too few rows, and no other rule holds"),
-        Case(*pair, 5, 0.0, 2, note="exactly min_rows rows"),
-        Case(*pair, 0, 0.0, 2, note="no question may be asked"),
-        Case(*pair, 5, 1.0, 2, note="the gain is exactly min_gain"),
-        Case(*_with_values(X[["outlook", "humidity"]], y), 1, 0.0, 2, note="one question only"),
-        Case(*melons, 3, 0.0, 2, note="the melons, to depth 3"),
-        Case(*melons, 5, 0.3, 2, note="the melons, with a gain too small at depth 2"),
-        Case(*melons, 5, 0.0, 6, note="the melons, with too few rows below the root"),
-    ]
-
-
 LIMITED_BUILD = CodeExercise(
     id="03/limited_build",
     title="Teach your learner to stop",
     task="""
-        Copy your `my_build` (or `ex_build.solution()`) into `my_limited_build`, and add three
-        stopping rules. A node also becomes a leaf, with its majority label, when
+        Finish `my_limited_build`. It is `my_build` with three more stopping rules.
+        A node also becomes a leaf, with its majority label, when
 
         - `max_depth` is 0. Here `max_depth` counts the questions that may **still** be asked;
         - the best gain is **at most** `min_gain`;
         - it has **fewer than** `min_rows` rows (`dtutils` calls this `min_samples_split`).
 
-        Remember to rename the recursive call, and to pass the limits on.
+        The recursive call must pass the limits on to the child.
     """,
     answer=solutions.my_limited_build,
-    reference=_dtutils_tree,
-    cases=_limited_cases,
+    cases=cases.to_limit,
+    random_case=cases.random_limits,
+    n_random=8,
+    equivalent=dict.fromkeys(
+        [
+            "X.nunique() > 1 -> X.nunique() >= 1",
+            "X.nunique() > 1 -> X.nunique() > 0",
+            "y.nunique() == 1 or len(X.columns) == 0 -> len(X.columns) == 0",
+            "y.nunique() == 1 -> y.nunique() == 0",
+        ],
+        "A pure node or a column with one value gains 0, and `min_gain` is never below that.",
+    ),
     hints=[
-        "Depth and size can join the first `if`. The gain must wait until you have `feature`.",
+        "The node has `len(y)` rows. Either rule is enough to stop it, so join the two with `or`.",
         "The best gain is `gain(X[feature].to_numpy(), y.to_numpy())`.",
         "Each child gets `max_depth - 1`, and the same `min_gain` and `min_rows`.",
     ],
@@ -289,6 +218,14 @@ LIMITED_BUILD = CodeExercise(
         Mistake(
             build_that("needs every rule"),
             "You stop only when all the rules hold. Any one is enough: join them with `or`.",
+        ),
+        Mistake(
+            build_that("needs depth and size"),
+            "You stop only when both the depth and the size say so. One is enough: use `or`.",
+        ),
+        Mistake(
+            build_that("forgets the limits"),
+            "Only your root obeys the limits. Build each child with `my_limited_build` too.",
         ),
         Mistake(
             build_that("stops at min_rows"),
@@ -352,6 +289,7 @@ PRICE = NumberExercise(
         entropy is 0.722. Its subtree has 2 leaves, and both are pure.
 
         At what price $\alpha$ does this subtree cost the same as one leaf? Give two decimals.
+        Work it out: you will not find it on the path above, and we will see why.
     """,
     answer=5 / 17 * ONE_IN_FIVE,
     hints=[
@@ -365,11 +303,9 @@ PRICE = NumberExercise(
     mistakes=[
         Mistake(0.722, "Weight the node's entropy by its share of all the rows, 5/17."),
         Mistake(0.106, "Cutting leaves one leaf behind, so it saves 2 − 1 leaves, not 2."),
+        Mistake(0.198, "The path's 0.198 is the root's price. This node's own is a little higher."),
     ],
-    takeaway="""
-        That is about four times the 0.054 of the weakest link: this question earns more. It is
-        not on the path above, because at 0.198 the root is cut, and this node goes with it.
-    """,
+    takeaway="That is about four times the 0.054 of the weakest link: this question earns more.",
 )
 
 XOR = ChoiceExercise(

@@ -12,10 +12,13 @@ Values = Mapping[str, Sequence[Any]]
 
 def my_best_feature(X: pd.DataFrame, y: pd.Series) -> str:
     """The name of the column with the highest gain; of tied columns, the first."""
-    # Rounding makes gains that are equal on paper equal in the computer too.
-    gains = {name: round(gain(X[name].to_numpy(), y.to_numpy()), 9) for name in X.columns}
-    # Of several equal values, max returns the first.
-    return max(X.columns, key=lambda name: gains[name])
+    best_name, best_score = "", -1.0  # below every gain, so the first column always beats it
+    for name in X.columns:
+        # Rounding makes gains that are equal on paper equal in the computer too.
+        score = round(gain(X[name].to_numpy(), y.to_numpy()), 9)
+        if score > best_score:  # strictly higher, so the first of tied columns stays
+            best_name, best_score = name, score
+    return best_name
 
 
 best_feature = my_best_feature
@@ -32,17 +35,20 @@ def my_build(X: pd.DataFrame, y: pd.Series, values: Values) -> Any:
     branches = {}
     for value in values[feature]:
         rows = X[feature] == value
-        # An empty branch has no labels of its own, so it takes this node's majority.
-        branches[value] = my_build(X[rows], y[rows], values) if rows.any() else majority
+        if rows.any():
+            branches[value] = my_build(X[rows], y[rows], values)
+        else:  # an empty branch has no labels of its own, so it takes this node's majority
+            branches[value] = majority
     return {feature: branches}
 
 
 def my_predict(tree: Any, row: Mapping[str, Any]) -> Any:
     """The label in the leaf that the row reaches."""
-    while isinstance(tree, dict):  # anything else is a leaf
-        feature = next(iter(tree))  # a decision node has one key: its question
-        tree = tree[feature][row[feature]]  # step into the branch for the row's answer
-    return tree
+    if not isinstance(tree, dict):  # the base case: a leaf is its own answer
+        return tree
+    feature = next(iter(tree))  # a decision node has one key: its question
+    subtree = tree[feature][row[feature]]  # the branch for this row's answer
+    return my_predict(subtree, row)
 
 
 def my_limited_build(
@@ -51,8 +57,10 @@ def my_limited_build(
     """`my_build`, with the three stopping rules that you set yourself."""
     majority = y.mode()[0]
     X = X.loc[:, X.nunique() > 1]
+    if y.nunique() == 1 or len(X.columns) == 0:
+        return majority
     # Any one rule is enough, so they are joined by `or`.
-    if y.nunique() == 1 or len(X.columns) == 0 or max_depth == 0 or len(y) < min_rows:
+    if max_depth == 0 or len(y) < min_rows:
         return majority
     feature = best_feature(X, y)
     # This rule has to wait until we know the best question.

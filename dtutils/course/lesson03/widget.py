@@ -18,7 +18,7 @@ from dtutils.tree.structure import Node
 
 Path = tuple[str, ...]  # the conditions that lead from the root to a node
 
-LEVEL, TITLE = 1.04, 0.37  # heights in inches
+LEVEL, TITLE = 0.69, 0.33  # heights in inches
 ABOVE, BELOW = 0.1, 0.6  # room above the root and below the top of the lowest box, in levels
 # All the text here is English, and one font is quicker to draw than a list of fallbacks.
 TEXT: dict[str, Any] = {"ha": "center", "fontfamily": LATIN}
@@ -59,9 +59,10 @@ def _places() -> dict[Path, float]:
     return places
 
 
-def _mix(node: Node) -> str:
+def _counts(node: Node) -> tuple[int, int]:
+    """The node's bad melons and its good ones."""
     good = round(node.n_rows * node.tree.value[node.id, 1])
-    return f"{good} good, {node.n_rows - good} bad" if node.n_rows else "no melons"
+    return node.n_rows - good, good
 
 
 def _draw_node(ax: Axes, path: Path, node: Node, *, visited: bool, current: bool) -> None:
@@ -70,25 +71,26 @@ def _draw_node(ax: Axes, path: Path, node: Node, *, visited: bool, current: bool
     if node.condition is not None:
         ax.plot([x, x], [y - 0.38, y], color=style.GREY, lw=1.1)
         paper = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
-        style.write(ax, x, y - 0.21, node.condition.answer, va="center", bbox=paper, **TEXT)
+        style.write(ax, x, y - 0.22, node.condition.answer, va="center", bbox=paper, **TEXT)
     if visited and node.children:
         below = [_places()[(*path, str(child.condition))] for child in node.children]
         fork = y + 0.62
         ax.plot([x, x, below[0], below[-1]], [y + 0.4, fork, fork, fork], color=style.GREY, lw=1.1)
 
+    mix = "{} + {}".format(*_counts(node))
     look: dict[str, Any] = {"facecolor": "white", "edgecolor": style.MUTED}
     if not visited:
-        lines = ["waiting", _mix(node)]
+        lines = [mix, "waiting"]
         look |= {"edgecolor": style.GREY, "linestyle": "--"}
     elif node.is_leaf:
-        lines = [node.prediction, _mix(node), str(node.stop_reason)]
+        lines = [f"{node.prediction}  {mix}", str(node.stop_reason)]
         color = style.class_color(node.prediction == "yes")
         look = {"facecolor": style.tint(color), "edgecolor": color}
     else:
-        lines = [f"{node.feature}?", _mix(node), f"gain {node.gain:.3f}"]
+        lines = [f"{node.feature}?  {mix}", f"gain {node.gain:.3f}"]
     if current:
         look |= {"edgecolor": style.ACCENT, "linewidth": 2.2}
-    box, ink = {"boxstyle": "round,pad=0.4", **look}, style.INK if visited else style.MUTED
+    box, ink = {"boxstyle": "round,pad=0.3", **look}, style.INK if visited else style.MUTED
     style.write(ax, x, y, "\n".join(lines), va="top", color=ink, bbox=box, **TEXT)
 
 
@@ -109,6 +111,9 @@ def blank_paper() -> Figure:
         size=(style.WIDTH, height), left=0.01, right=0.99, bottom=0, top=1 - TITLE / height
     )
     ax.set_axis_off()
+    style.write(
+        ax, -0.5, 0, "9 + 8 means 9 bad melons and 8 good ones.", va="top", color=style.MUTED
+    )
     ax.set(xlim=(-0.6, max(_places().values()) + 0.6), ylim=(depth + BELOW, -ABOVE))
     return fig
 
@@ -131,10 +136,12 @@ def draw(fig: Figure, step: int, max_depth: int, min_gain: float, min_samples_sp
     done = list(nodes)[:step]
     shown = {path: node for path, node in nodes.items() if not path or path[:-1] in done}
     last = nodes[done[-1]]
-    title = f"Step {len(done)} of {len(nodes)}: "
-    title += f"stop ({last.stop_reason})" if last.is_leaf else f"split on {last.feature}"
     if len(done) == len(nodes):
-        title += ". The tree is finished"
+        title = f"Step {len(done)} of {len(nodes)}: stop ({last.stop_reason}). The tree is finished"
+    elif last.is_leaf:
+        title = f"Step {len(done)} of {len(nodes)}: stop ({last.stop_reason})"
+    else:
+        title = f"Step {len(done)} of {len(nodes)}: split on {last.feature}"
     style.set_title(ax, title)
 
     for path, full_grown in visits().items():
@@ -151,23 +158,41 @@ def draw(fig: Figure, step: int, max_depth: int, min_gain: float, min_samples_sp
 def caption(step: int, max_depth: int, min_gain: float, min_samples_split: int) -> str:
     nodes = visits(max_depth, min_gain, min_samples_split)
     path, node = list(nodes.items())[:step][-1]
-    where = f"At {', '.join(path) or 'the root'}: {_mix(node)}."
+    (bad, good), label = _counts(node), node.prediction
+    if path:
+        where = f"At {', '.join(path)}: {good} good, {bad} bad."
+    else:
+        where = f"At the root: {good} good, {bad} bad."
     if not node.is_leaf:
         return f"{where}\nNo rule stops this node, and {node.feature} has the highest gain."
     why = {
-        "pure": "Only one class is left",
-        "at max_depth": f"Its depth has reached max_depth = {max_depth}",
-        "gain too small": f"No question gains more than min_gain = {min_gain:g}",
-        "too few rows": f"It has fewer rows than min_samples_split = {min_samples_split}",
-        "empty branch": "It takes its parent's majority",
+        "pure": f'Only one class is left, so it is a leaf that says "{label}".',
+        "at max_depth": (
+            f'Its depth has reached max_depth = {max_depth}, so it is a leaf that says "{label}".'
+        ),
+        "gain too small": (
+            f"No question gains more than min_gain = {min_gain:g}, "
+            f'so it is a leaf that says "{label}".'
+        ),
+        "too few rows": (
+            f"It has fewer rows than min_samples_split = {min_samples_split}, "
+            f'so it is a leaf that says "{label}".'
+        ),
+        "empty branch": (
+            f'It has no melons, so it is a leaf that says "{label}", its parent\'s majority.'
+        ),
     }[str(node.stop_reason)]
-    return f'{where}\n{why}, so it is a leaf that says "{node.prediction}".'
+    return f"{where}\n{why}"
+
+
+def _steps(max_depth: int, min_gain: float, min_samples_split: int) -> tuple[int, int]:
+    return 1, len(visits(max_depth, min_gain, min_samples_split))
 
 
 WIDGET = Widget(
     draw,
     controls=[
-        Slider("step", "step", 1, 14, value=1),
+        Slider("step", "step", 1, 14, value=1, follows=_steps),
         Slider("max_depth", "max_depth", 0, 4, value=4),
         Slider("min_gain", "min_gain", 0.0, 0.5, value=0.0, step=0.05),
         Slider("min_samples_split", "min_samples_split", 2, 18, value=2),

@@ -28,6 +28,14 @@ def last_of_tied(X: pd.DataFrame, y: pd.Series) -> Any:
     return _gains(X, y)[::-1].idxmax()
 
 
+def unrounded(X: pd.DataFrame, y: pd.Series) -> Any:
+    return max(X.columns, key=lambda name: gain(X[name].to_numpy(), y.to_numpy()))
+
+
+def rounded_too_much(X: pd.DataFrame, y: pd.Series) -> Any:
+    return _gains(X, y).round(3).idxmax()
+
+
 def tie_by_name(X: pd.DataFrame, y: pd.Series) -> Any:
     return max((score, name) for name, score in _gains(X, y).items())[1]
 
@@ -59,10 +67,14 @@ def _build(
         best < min_gain if fault == "splits at min_gain" else best <= min_gain,
         len(y) <= min_rows if fault == "stops at min_rows" else len(y) < min_rows,
     ]
+    if fault == "needs depth and size":
+        rules = [rules[0] and rules[2], rules[1]]
     if all(rules) if fault == "needs every rule" else any(rules):
         return majority
 
-    limits = (max_depth if fault == "keeps max_depth" else max_depth - 1, min_gain, min_rows)
+    limits: tuple[Any, ...] = ()
+    if fault != "forgets the limits":
+        limits = (max_depth if fault == "keeps max_depth" else max_depth - 1, min_gain, min_rows)
     branches = {}
     for value in values[feature]:
         rows = X[feature] == value
