@@ -28,7 +28,6 @@ dependencies:
   - liac-arff>=2.5
   - nbconvert>=7.16
   - psutil>=5.9
-  - python-calamine>=0.6
   - threadpoolctl>=3.5
   - tqdm>=4.66
   - wcwidth>=0.2.13
@@ -39,8 +38,8 @@ dependencies:
   - nbval=0.11.0
   - pytest>=8.4
   - pytest-xdist>=3.6
-  - sybil>=9
   - pip
   - pip:
       - noto-cjk-sans-otc==0.0.1
+      - python-calamine>=0.11
       - -e .

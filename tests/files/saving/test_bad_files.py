@@ -103,7 +103,7 @@ def test_a_small_file_cannot_ask_for_any_amount_of_memory(load, monkeypatch):
         ("booster", ["boosting", "best_iteration"], 0, "does not agree"),
         ("booster", ["trees"], [], "trees is empty"),
         ("pipeline", ["adaboost", "weights", 0], -1, "must not be negative"),
-        ("pipeline", ["trees", 0, "value_at", 0], 10**6, "must lie between"),
+        ("pipeline", ["trees", 1, "value_at", 0], 10**6, "must lie between"),
         ("pipeline", ["trees", 0, "class_rows", 0], -1, "class_rows must lie between"),
         ("pipeline", ["pipeline", "columns", 2, "parts", 0], "__class__", "parts must be among"),
         ("pipeline", ["pipeline", "columns", 1, "name"], "other", "do not give the columns"),
