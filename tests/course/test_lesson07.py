@@ -73,11 +73,87 @@ def test_the_gain_is_twice_the_fall_of_the_best_parabolas():
     assert solutions.my_split_gain(g, h, left, 2) == pytest.approx(2 * fall, abs=1e-6)
 
 
-def test_no_case_of_the_stump_has_a_tie():
+def test_the_stumps_cases_tie_exactly_or_not_at_all():
+    tied = 0
     for case in course.exercise("07/xgboost_stump").all_cases():
         x, g, h, reg_lambda = case.arguments
         gains = [solutions.my_split_gain(g, h, x <= t, reg_lambda) for t in np.unique(x)[:-1]]
-        assert np.isclose(gains, max(gains)).sum() == 1
+        assert np.isclose(gains, max(gains)).sum() == gains.count(max(gains))
+        tied += gains.count(max(gains)) > 1
+    assert tied == 1
+
+
+def sums_into_the_type_of_x(stumps, x):
+    total = np.zeros_like(x)
+    for threshold, left, right in stumps:
+        total[x <= threshold] = total[x <= threshold] + left
+        total[x > threshold] = total[x > threshold] + right
+    return total
+
+
+def keeps_only_the_last(stumps, x):
+    total = 0
+    for threshold, left, right in stumps:
+        total = np.where(x <= threshold, left, right)
+    return total
+
+
+def returns_inside_the_loop(x, y, rounds, learning_rate):
+    residual, stumps = y, []
+    for _ in range(rounds):
+        threshold, left, right = solutions.stump(x, residual)
+        stumps.append((threshold, learning_rate * left, learning_rate * right))
+        residual = residual - learning_rate * np.where(x <= threshold, left, right)
+        return stumps
+
+
+def subtracts_from_y_itself(x, y, rounds, learning_rate):
+    residual, stumps = np.asarray(y, dtype=float), []
+    for _ in range(rounds):
+        threshold, left, right = solutions.stump(x, residual)
+        stumps.append((threshold, learning_rate * left, learning_rate * right))
+        residual -= learning_rate * np.where(x <= threshold, left, right)
+    return stumps
+
+
+def running_sums(start=-np.inf, fallback=False, between_equals=False):
+    """The stump as XGBoost's paper finds it: one pass over the sorted rows."""
+
+    def search(x, g, h, reg_lambda):
+        order = np.argsort(x, kind="stable")
+        x, G, H = x[order], np.cumsum(g[order]), np.cumsum(h[order])
+        best, place = start, 0 if fallback else None
+        for i in range(len(x) - 1):
+            gain = G[i] ** 2 / (H[i] + reg_lambda) - G[-1] ** 2 / (H[-1] + reg_lambda)
+            gain = round(gain + (G[-1] - G[i]) ** 2 / (H[-1] - H[i] + reg_lambda), 9)
+            if gain > best and (between_equals or x[i] < x[i + 1]):
+                best, place = gain, i
+        right = -(G[-1] - G[place]) / (H[-1] - H[place] + reg_lambda)
+        return (x[place] + x[place + 1]) / 2, -G[place] / (H[place] + reg_lambda), right
+
+    return search
+
+
+def test_a_stump_from_running_sums_passes():
+    assert course.exercise("07/xgboost_stump").verdict(running_sums()).passed
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "said"),
+    [
+        ("07/add_up", sums_into_the_type_of_x, "loses"),
+        ("07/add_up", keeps_only_the_last, "Only the last stump"),
+        ("07/boost", returns_inside_the_loop, "inside the loop"),
+        ("07/boost", subtracts_from_y_itself, "changes `y`"),
+        ("07/xgboost_stump", running_sums(start=0), "every gain is negative"),
+        ("07/xgboost_stump", running_sums(start=0, fallback=True), "every gain is negative"),
+        ("07/xgboost_stump", running_sums(between_equals=True), "between two equal values"),
+    ],
+)
+def test_wrong_answers_fail_with_their_cause(id, answer, said):
+    result = course.exercise(id).verdict(answer)
+    assert result.status == "failed"
+    assert said in result.message
 
 
 def test_no_round_of_the_boosters_cases_has_a_tie():

@@ -113,6 +113,69 @@ def test_a_fair_score_written_with_scikit_learns_tools_passes():
     assert course.exercise("08/fair_score").check(my_fair_score).passed
 
 
+def few_by(draw, form=lambda few, rest, y: (few, rest)):
+    def my_few_labels(y, k, rng):
+        few = [row for label in sorted(set(y)) for row in draw(np.flatnonzero(y == label), k, rng)]
+        return form(few, [row for row in range(len(y)) if row not in few], y)
+
+    return my_few_labels
+
+
+def shuffled(rows, k, rng):
+    return rng.permutation(rows)[:k]
+
+
+def rounded(rows, k, rng):
+    start = round(rng.random() * (len(rows) - 1))
+    return [rows[start], *shuffled(np.delete(rows, start), k - 1, rng)]
+
+
+def places_within_the_class(rows, k, rng):
+    return rng.permutation(len(rows))[:k]
+
+
+def masks(few, rest, y):
+    return np.isin(range(len(y)), few), np.isin(range(len(y)), rest)
+
+
+@pytest.mark.parametrize(
+    "answer", [few_by(shuffled), few_by(shuffled, lambda few, rest, y: (np.sort(few), set(rest)))]
+)
+def test_other_fair_draws_pass(answer):
+    assert course.exercise("08/few_labels").verdict(answer).passed
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        (few_by(lambda rows, k, rng: rows[:k]), "the same rows"),
+        (few_by(rounded), "equally likely"),
+        (few_by(lambda rows, k, rng: np.roll(rows, rng.integers(len(rows)))[:k]), "equally likely"),
+        (few_by(places_within_the_class), "exactly `k` rows of each class"),
+        (few_by(shuffled, masks), "True or False"),
+        (few_by(shuffled, lambda few, rest, y: (y[few], y[rest])), "must hold"),
+        (few_by(shuffled, lambda few, rest, y: (rest, few)), "exactly `k` rows of each class"),
+    ],
+)
+def test_few_labels_names_no_mistake_that_was_not_made(answer, said):
+    result = course.exercise("08/few_labels").verdict(answer)
+    assert result.status == "failed"
+    assert said in result.message
+    assert "replacement" not in result.message
+    assert "leak" not in result.message
+
+
+def test_scaling_the_callers_table_in_place_fails():
+    def my_scale(train, test):
+        train, test = np.asarray(train, dtype=float), np.asarray(test, dtype=float)
+        mean, deviation = train.mean(axis=0), train.std(axis=0)
+        train -= mean
+        deviation[deviation == 0] = 1
+        return train / deviation, (test - mean) / deviation
+
+    assert "changes `train`" in course.exercise("08/scale").verdict(my_scale).message
+
+
 def test_shifting_moves_each_digit_and_keeps_its_ink():
     (centred, labels), (shifted, same_labels) = data.digits(), data.digits(shifted=True)
     assert np.array_equal(labels, same_labels)

@@ -1,6 +1,4 @@
-"""The exercises of lesson 7, each after the wrong answers that it recognises."""
-
-from collections.abc import Callable
+"""The exercises of lesson 7."""
 
 import numpy as np
 
@@ -12,10 +10,10 @@ from dtutils.course.authoring import (
     NumberExercise,
     Option,
 )
-from dtutils.course.lesson07 import solutions
-from dtutils.course.lesson07.solutions import Stump
+from dtutils.course.lesson07 import random_cases, solutions
+from dtutils.course.lesson07 import wrong_answers as wrong
 from dtutils.ensemble.losses import sigmoid
-from dtutils.tables.arrays import Array, Floats
+from dtutils.tables.arrays import Floats
 
 RESIDUAL = NumberExercise(
     id="07/residual",
@@ -39,24 +37,7 @@ RESIDUAL = NumberExercise(
 )
 
 
-def _booster(slip: str) -> Callable[..., list[Stump]]:
-    """`my_boost` with one step done wrongly."""
-
-    def boost(x: Floats, y: Floats, rounds: int, learning_rate: float) -> list[Stump]:
-        prediction, stumps = np.full(len(y), y.mean() if slip == "mean" else 0.0), []
-        rate = 1 if slip == "no rate" else learning_rate
-        for _ in range(rounds):
-            target = {"target": y, "sign": prediction - y}.get(slip, y - prediction)
-            threshold, left, right = solutions.stump(x, target)
-            step = rate * np.where(x <= threshold, left, right)
-            prediction = step if slip == "forgets" else prediction + step
-            kept = 1 if slip == "stored whole" else rate
-            stumps.append((threshold, kept * left, kept * right))
-        return stumps
-
-    return boost
-
-
+_BETWEEN = "A threshold lies between two values of x, so no row equals it."
 _X, _Y = np.array([1.0, 2, 3, 4, 5]), np.array([1.0, 2.3, 7.1, 8.2, 12.9])
 
 BOOST = CodeExercise(
@@ -74,31 +55,47 @@ BOOST = CodeExercise(
         `right` are the leaves **after** step 2.
     """,
     answer=solutions.my_boost,
+    random_case=random_cases.boost,
+    equivalent={
+        "np.zeros(len(y)) -> np.zeros_like(y)": "Each round makes a new array, of floats.",
+        "x <= threshold -> x < threshold": _BETWEEN,
+    },
     cases=[
         Case(_X[:2], np.array([2.0, 6.0]), 1, 1.0, note="one round"),
         Case(_X[:3], _Y[:3], 2, 1.0, note="two rounds"),
         Case(_X[:2], np.array([2.0, 6.0]), 2, 0.5, note="a learning rate below 1"),
         Case(_X, _Y, 4, 0.5),
         Case(np.array([4.0, 1, 3, 1]), np.array([-3.0, 5, 0.7, 4]), 3, 0.3, note="unsorted rows"),
+        Case(np.array([3, 1, 2]), np.array([9, 1, 2]), 3, 0.5, note="whole numbers"),
     ],
     hints=[
-        "Before the loop, make `prediction = np.zeros(len(y))` and an empty list.",
-        "In the loop, begin with `threshold, left, right = stump(x, y - prediction)`.",
-        "After shrinking the leaves, add `np.where(x <= threshold, left, right)` to `prediction`.",
+        "The residual is `y - prediction`. Each round fits `stump` to it.",
+        "The left step is `learning_rate * left`, and the right step is found in the same way.",
+        "Add `np.where(x <= threshold, left_step, right_step)` to `prediction`.",
     ],
     mistakes=[
-        Mistake(_booster("target"), "Every stump was fitted to `y`. Fit it to `y - prediction`."),
-        Mistake(_booster("sign"), "The residual is `y - prediction`, not `prediction - y`."),
-        Mistake(_booster("no rate"), "You never used `learning_rate`. Multiply both leaves by it."),
         Mistake(
-            _booster("stored whole"),
+            wrong.booster("target"), "Every stump was fitted to `y`. Fit it to `y - prediction`."
+        ),
+        Mistake(wrong.booster("sign"), "The residual is `y - prediction`, not `prediction - y`."),
+        Mistake(
+            wrong.booster("no rate"), "You never used `learning_rate`. Multiply both leaves by it."
+        ),
+        Mistake(
+            wrong.booster("stored whole"),
             "Your prediction is right, but the list must hold the leaves after shrinking.",
         ),
         Mistake(
-            _booster("forgets"),
+            wrong.booster("forgets"),
             "Each stump replaced the prediction. Add it to what the earlier ones predict.",
         ),
-        Mistake(_booster("mean"), "Libraries start from the mean, but this task starts from 0."),
+        Mistake(
+            wrong.booster("mean"), "Libraries start from the mean, but this task starts from 0."
+        ),
+        Mistake(
+            wrong.booster("threshold shrinks"),
+            "Shrink only the two leaves. The threshold is a place on the x axis, so it stays.",
+        ),
     ],
 )
 
@@ -111,11 +108,13 @@ ADD_UP = CodeExercise(
         `(threshold, left, right)`, as `my_boost` returns, and `x` is a 1-D NumPy array. Return
         the prediction for each value in `x`. A value equal to a threshold goes left.""",
     answer=solutions.my_add_up,
+    random_case=random_cases.add_up,
     cases=[
         Case(_STUMPS[:1], np.array([1.0, 3.0]), note="one stump"),
         Case(_STUMPS[:2], np.array([1.0, 2.0, 3.0])),
         Case(_STUMPS[:2], np.array([1.5, 2.5]), note="values on the thresholds"),
         Case(_STUMPS, np.array([-50.0, 3.0, 50.0]), note="values far from the thresholds"),
+        Case(_STUMPS, np.array([3, 1, 2]), note="an array of whole numbers"),
     ],
     hints=[
         "Start from `np.zeros(len(x))`, and loop over the stumps.",
@@ -134,6 +133,16 @@ ADD_UP = CodeExercise(
             lambda stumps, x: sum(np.where(x < t, left, right) for t, left, right in stumps),
             "A value equal to the threshold goes left. Use `<=`.",
         ),
+        Mistake(
+            wrong.add_to_integers,
+            """Your total has the same type as `x`. Here `x` holds whole numbers, and NumPy refuses
+            to add fractions to such an array. Start from `np.zeros(len(x))`.""",
+        ),
+        Mistake(
+            wrong.add_to_integers_one_by_one,
+            """Your total has the same type as `x`. Here `x` holds whole numbers, so each sum loses
+            its fraction. Start from `np.zeros(len(x))`.""",
+        ),
     ],
 )
 
@@ -143,6 +152,7 @@ DERIVATIVES = CodeExercise(
     task="""Write `my_derivatives(y, scores)`. `y` is a NumPy array of 0s and 1s, and `scores`
         holds each row's score $F$. Return the pair of arrays `(g, h)` for the log loss.""",
     answer=solutions.my_derivatives,
+    random_case=random_cases.derivatives,
     cases=[
         Case(np.array([1, 0]), np.array([0.0, 0.0]), note="no idea yet"),
         Case(np.array([1, 0]), np.array([2.0, 2.0]), note="one row right and one wrong"),
@@ -184,6 +194,7 @@ LEAF_WEIGHT = CodeExercise(
         number for each row in the leaf, and `reg_lambda` is $\lambda$. Return $w^*$, with no
         learning rate.""",
     answer=solutions.my_leaf_weight,
+    random_case=random_cases.leaf_weight,
     cases=[
         Case(*_rows([-2, -4], [1, 1]), 0, note="squared error, with no penalty"),
         Case(*_rows([-2, -4], [1, 1]), 1),
@@ -236,16 +247,6 @@ GAIN_BY_HAND = NumberExercise(
 )
 
 
-def _no_parent(g: Floats, h: Floats, left: Array, reg_lambda: float) -> float:
-    return sum(g[side].sum() ** 2 / (h[side].sum() + reg_lambda) for side in (left, ~left))
-
-
-def _squares_first(g: Floats, h: Floats, left: Array, reg_lambda: float) -> float:
-    sides = (left, ~left, left | ~left)
-    terms = [(g[side] ** 2).sum() / (h[side].sum() + reg_lambda) for side in sides]
-    return terms[0] + terms[1] - terms[2]
-
-
 SPLIT_GAIN = CodeExercise(
     id="07/split_gain",
     title="The gain in code",
@@ -253,6 +254,7 @@ SPLIT_GAIN = CodeExercise(
         rows of a node. `left` is an array of booleans, True for the rows that go left. Return
         the gain as the library computes it.""",
     answer=solutions.my_split_gain,
+    random_case=random_cases.split_gain,
     cases=[
         Case(*_rows([-3, 1], [1, 1]), np.array([True, False]), 0, note="no penalty"),
         Case(*_rows([-3, -1, 2], [1, 1, 1]), np.array([True, True, False]), 1),
@@ -269,35 +271,16 @@ SPLIT_GAIN = CodeExercise(
             "You kept the paper's ½. The library drops it.",
         ),
         Mistake(
-            _no_parent, "Subtract the parent's term: a gain is an improvement on not splitting."
+            wrong.no_parent,
+            "Subtract the parent's term: a gain is an improvement on not splitting.",
         ),
-        Mistake(_squares_first, "Add the gradients first and then square: `g.sum() ** 2`."),
+        Mistake(wrong.squares_first, "Add the gradients first and then square: `g.sum() ** 2`."),
         Mistake(
             lambda g, h, left, _: solutions.my_split_gain(g, h, left, 0),
             "You left out `reg_lambda`. It belongs in all three denominators.",
         ),
     ],
 )
-
-
-def _stump_search(slip: str) -> Callable[..., Stump]:
-    """`my_xgboost_stump` with one step done wrongly."""
-
-    def search(x: Floats, g: Floats, h: Floats, reg_lambda: float) -> Stump:
-        values = np.unique(x)
-        thresholds = values[:-1] if slip == "values" else (values[:-1] + values[1:]) / 2
-        penalty = 0 if slip == "no penalty" else reg_lambda
-        gains = [solutions.split_gain(g, h, x <= t, penalty) for t in thresholds]
-        best = thresholds[np.argmin(gains) if slip == "lowest" else np.argmax(gains)]
-        left, right = (
-            -g[side].mean()
-            if slip == "means"
-            else solutions.leaf_weight(g[side], h[side], reg_lambda)
-            for side in (x <= best, x > best)
-        )
-        return best, left, right
-
-    return search
 
 
 XGBOOST_STUMP = CodeExercise(
@@ -307,18 +290,33 @@ XGBOOST_STUMP = CodeExercise(
         Write `my_xgboost_stump(x, g, h, reg_lambda)`. `x`, `g` and `h` are NumPy arrays with one
         number for each row, and `x` has at least two different values.
 
-        1. As thresholds, try the midpoints between neighbouring different values of `x`. Rows
-           with `x <= threshold` go left.
-        2. Keep the threshold with the highest `split_gain`.
+        1. As thresholds, try lesson 4's `candidates(x)`: the midpoints between neighbouring
+           different values of `x`. Rows with `x <= threshold` go left.
+        2. Keep the threshold with the highest `split_gain`, even if that gain is negative. If
+           several share the highest gain, keep the smallest of them.
         3. Give each side its `leaf_weight`, with no learning rate.
 
         Return `(threshold, left, right)`.
     """,
     answer=solutions.my_xgboost_stump,
+    random_case=random_cases.xgboost_stump,
+    equivalent={
+        "x <= threshold -> x < threshold": _BETWEEN,
+        "x <= best -> x < best": _BETWEEN,
+        "x <= threshold -> x >= threshold": "The sides swap, and the gain treats them alike.",
+    },
     cases=[
         Case(_X[:2], *_rows([-2, 4], [1, 1]), 1, note="only one threshold"),
         Case(_X[:3], *_rows([-0.5, -0.5, 0.5], [0.25] * 3), 1, note="two cats and a dog"),
         Case(_X, *_rows([-5, -1, -2, 2, 1], [1] * 5), 5, note="λ changes the best threshold"),
+        Case(_X[:3], *_rows([1, -2, 1], [1] * 3), 1, note="a tie: the smaller threshold wins"),
+        Case(_X[:3], *_rows([2, 2, 1], [1] * 3), 1, note="every gain is negative"),
+        Case(
+            np.array([1, 1, 2]),
+            *_rows([-5, 5, 4], [1] * 3),
+            1,
+            note="no threshold can part two equal values",
+        ),
         Case(
             np.array([7.0, 1, 4, 1, 2]),
             *_rows([0.9, -0.2, 0.4, 0.1, -0.7], [0.09, 0.16, 0.24, 0.09, 0.21]),
@@ -327,26 +325,46 @@ XGBOOST_STUMP = CodeExercise(
         ),
     ],
     hints=[
-        "`values = np.unique(x)` is sorted. The midpoints are `(values[:-1] + values[1:]) / 2`.",
         "A threshold's gain is `split_gain(g, h, x <= threshold, reg_lambda)`.",
+        """`np.argmax(gains)` is the place of the first highest gain. If your notebook has no
+        `candidates`, run `candidates = dt.course.yours_or_ours("04/candidates")`.""",
         "With `left = x <= best`, the left leaf is `leaf_weight(g[left], h[left], reg_lambda)`.",
     ],
     mistakes=[
         Mistake(
-            _stump_search("lowest"),
-            "You kept the lowest gain. Lesson 5 looked for a low error, but a gain must be high.",
+            wrong.stump_search("lowest"),
+            "You kept the lowest gain. An error should be low, but a gain should be high.",
         ),
         Mistake(
-            _stump_search("values"),
+            wrong.stump_search("values"),
             "Your threshold is one of the values of `x`. Put it halfway to the next one.",
         ),
         Mistake(
-            _stump_search("means"),
+            wrong.stump_search("means"),
             "Your leaves are mean residuals. Use `leaf_weight`, which knows about $H$ and λ.",
         ),
         Mistake(
-            _stump_search("no penalty"),
+            wrong.stump_search("no penalty"),
             "λ also helps to choose the threshold. Pass `reg_lambda` to `split_gain`.",
+        ),
+        Mistake(
+            wrong.stump_search("last tie"),
+            "Of two equal gains you kept the later one. Keep the smallest threshold.",
+        ),
+        Mistake(
+            wrong.stump_search("repeats"),
+            """You took midpoints between equal values too, so a threshold fell on a value of `x`.
+            `candidates(x)` uses each value once.""",
+        ),
+        Mistake(
+            wrong.stump_search("starts at 0"),
+            """Your search finds nothing when every gain is negative. If you start the best gain
+            at 0, start it at `-np.inf` instead.""",
+        ),
+        Mistake(
+            wrong.cut_between_rows,
+            """You cut the sorted rows between two equal values of `x`. No threshold can do that.
+            Try only the places where `x` changes.""",
         ),
     ],
 )

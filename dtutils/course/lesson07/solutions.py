@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dtutils.course.lesson04.solutions import candidates
 from dtutils.course.lesson05.solutions import my_stump as stump
 from dtutils.tables.arrays import Array, Floats
 
@@ -60,10 +61,12 @@ leaf_weight, split_gain = my_leaf_weight, my_split_gain
 
 def my_xgboost_stump(x: Floats, g: Floats, h: Floats, reg_lambda: float) -> Stump:
     """The split of x with the highest gain: (threshold, left weight, right weight)."""
-    values = np.unique(x)  # sorted, and each value once
-    midpoints = (values[:-1] + values[1:]) / 2
-    # The same search as in lesson 5, with a new score. On a tie, max keeps the lowest.
-    best = max(midpoints, key=lambda threshold: split_gain(g, h, x <= threshold, reg_lambda))
+    gains = []
+    thresholds = candidates(x)
+    # The same search as in lessons 4 and 5, with a new score.
+    for threshold in thresholds:
+        gains.append(split_gain(g, h, x <= threshold, reg_lambda))
+    best = thresholds[np.argmax(gains)]  # on a tie, the first: the smallest threshold
     left = x <= best
     # The targets never appear: g and h hold all that the tree needs to know about the loss.
     return (

@@ -29,7 +29,7 @@ TRAINING, VALIDATION = wave(40, seed=0), wave(400, seed=1)
 def history(learning_rate: float, reg_lambda: float) -> tuple[Floats, Floats, Floats]:
     """After each round: the prediction along `GRID`, the training and the validation RMSE."""
     model = GradientBoostingRegressor(
-        ROUNDS, learning_rate=learning_rate, max_depth=2, reg_lambda=reg_lambda, engine="compiled"
+        ROUNDS, learning_rate=learning_rate, max_depth=2, reg_lambda=reg_lambda
     ).fit(*TRAINING)
     # One pass through the trees serves all three sets of rows.
     stages = np.array(

@@ -1,7 +1,4 @@
-"""The exercises of lesson 8, each after the wrong answers that it recognises."""
-
-from collections.abc import Callable
-from typing import Any, Self
+"""The exercises of lesson 8."""
 
 import numpy as np
 
@@ -12,12 +9,9 @@ from dtutils.course.authoring import (
     Mistake,
     NumberExercise,
     Option,
-    contents,
 )
-from dtutils.course.lesson08 import solutions
-from dtutils.tables.arrays import Floats, Ints
-
-Pair = tuple[Floats, Floats]
+from dtutils.course.lesson08 import cases, solutions
+from dtutils.course.lesson08 import wrong_answers as wrong
 
 COUNT_WEIGHTS = NumberExercise(
     id="08/count_weights",
@@ -40,32 +34,6 @@ COUNT_WEIGHTS = NumberExercise(
 )
 
 
-def _scaled_by(measured: Floats, table: Floats) -> Floats:
-    return solutions.my_scale(measured, table)[1]
-
-
-def _each_by_itself(train: Floats, test: Floats) -> Pair:
-    return _scaled_by(train, train), _scaled_by(test, test)
-
-
-def _by_all_rows(train: Floats, test: Floats) -> Pair:
-    both = np.vstack([train, test])
-    return _scaled_by(both, train), _scaled_by(both, test)
-
-
-def _each_by_itself_unguarded(train: Floats, test: Floats) -> Pair:
-    return _divides_by_zero(train, train)[0], _divides_by_zero(test, test)[0]
-
-
-def _one_mean(train: Floats, test: Floats) -> Pair:
-    return (train - train.mean()) / train.std(), (test - train.mean()) / train.std()
-
-
-def _divides_by_zero(train: Floats, test: Floats) -> Pair:
-    mean, deviation = train.mean(axis=0), train.std(axis=0)
-    return (train - mean) / deviation, (test - mean) / deviation
-
-
 def _tables(train: list[list[int]], test: list[list[int]], note: str = "") -> Case:
     return Case(np.array(train, dtype=float), np.array(test, dtype=float), note=note)
 
@@ -81,11 +49,14 @@ SCALE = CodeExercise(
         Return the pair `(scaled_train, scaled_test)`.
     """,
     answer=solutions.my_scale,
+    random_case=cases.random_tables,
     cases=[
         _tables([[0], [4]], [[6], [10]]),
         _tables([[1, 100], [3, 500]], [[2, 700], [5, 100]], "two columns in different units"),
         _tables([[1, 7], [5, 7]], [[3, 9], [4, 7]], "a column that is constant in training"),
         _tables([[0, 2], [1, 4], [8, 9]], [[3, 3]], "a single test row"),
+        Case(np.array([[4], [1], [2]]), np.array([[3]]), note="whole numbers"),
+        Case(np.array([[0.001], [0.003]]), np.array([[0.004]]), note="a small deviation, not 0"),
     ],
     hints=[
         "`train.mean(axis=0)` and `train.std(axis=0)` give one number for each column.",
@@ -94,77 +65,19 @@ SCALE = CodeExercise(
     ],
     mistakes=[
         Mistake(
-            _each_by_itself,
+            wrong.each_by_itself,
             """You scaled the test rows by their own mean and deviation. Then one value means
             different things in training and in testing. Use the training numbers for both.""",
         ),
         Mistake(
-            _each_by_itself_unguarded,
+            wrong.each_by_itself_unguarded,
             "Scale the test rows by the training numbers too, and guard against a deviation of 0.",
         ),
-        Mistake(_by_all_rows, "The test rows leaked into the mean. Measure `train` alone."),
-        Mistake(_one_mean, "You took one mean for the whole table. Add `axis=0`."),
-        Mistake(_divides_by_zero, "A constant column has a deviation of 0. Divide it by 1."),
+        Mistake(wrong.by_all_rows, "The test rows leaked into the mean. Measure `train` alone."),
+        Mistake(wrong.one_mean, "You took one mean for the whole table. Add `axis=0`."),
+        Mistake(wrong.divides_by_zero, "A constant column has a deviation of 0. Divide it by 1."),
     ],
 )
-
-
-class Cut:
-    """A tiny model for the checks. It puts a threshold at `cut` in the first column.
-
-    It learns nothing but which side is class 1, so its score shows how it was scaled and chosen.
-    """
-
-    def __init__(self, cut: float) -> None:
-        self.cut = cut
-
-    def fit(self, X: Floats, y: Ints) -> Self:
-        self.upper_class_ = int(np.mean((X[:, 0] > self.cut) == y) >= 0.5)
-        return self
-
-    def predict(self, X: Floats) -> Ints:
-        return np.where(X[:, 0] > self.cut, self.upper_class_, 1 - self.upper_class_)
-
-    def score(self, X: Floats, y: Ints) -> float:
-        return float(np.mean(self.predict(X) == y))
-
-    def get_params(self, deep: bool = True) -> dict[str, float]:
-        """So that an answer may use scikit-learn's `clone`."""
-        return {"cut": self.cut}
-
-    def __repr__(self) -> str:
-        return f"Cut({self.cut})"
-
-
-def _contest(
-    *, chooser: int = 1, reported: int = 2, measured: str = "train"
-) -> Callable[..., float]:
-    """`my_fair_score` with one step done wrongly. Parts 0, 1, 2 are train, validation, test."""
-
-    def score(models: list[Cut], X: Floats, y: Ints, parts: Any) -> float:
-        tables = [X[rows] for rows in parts]
-        if measured != "none":
-            tables = [_scaled_by(X if measured == "all" else X[parts[0]], t) for t in tables]
-        if measured == "scaled train":
-            tables[2] = _scaled_by(tables[0], X[parts[2]])
-        fitted = [model.fit(tables[0], y[parts[0]]) for model in models]
-        best = max(fitted, key=lambda model: model.score(tables[chooser], y[parts[chooser]]))
-        return best.score(tables[reported], y[parts[reported]])
-
-    return score
-
-
-def _contests() -> list[Case]:
-    cases = []
-    for seed, size in enumerate([4, 9, 20, 40, 60]):
-        rng = np.random.default_rng(seed)
-        # Later rows are larger, as in data that drifts, so a leak changes the answer.
-        x = rng.integers(0, 30, 3 * size) + np.repeat([0, 3, 9], size)
-        y = (x + rng.integers(-9, 10, 3 * size) > 18).astype(int)
-        models = [Cut(cut) for cut in (-0.5, 0.1, 0.6, 1.1)]
-        parts = tuple(np.arange(3 * size).reshape(3, size))
-        cases.append(Case(models, x[:, None].astype(float), y, parts))
-    return cases
 
 
 FAIR_SCORE = CodeExercise(
@@ -182,7 +95,9 @@ FAIR_SCORE = CodeExercise(
         4. Return that model's test score. Do not fit it again.
     """,
     answer=solutions.my_fair_score,
-    cases=_contests,
+    cases=cases.contests,
+    random_case=cases.random_contest,
+    allowed=["sklearn"],
     hints=[
         "Call `scale` twice: with `X[train], X[validation]`, and with `X[train], X[test]`.",
         "Collect the validation scores in a list. `np.argmax` gives the place of the first best.",
@@ -190,28 +105,32 @@ FAIR_SCORE = CodeExercise(
     ],
     mistakes=[
         Mistake(
-            _contest(chooser=2),
+            wrong.contest(chooser=2),
             """You chose the model by its test score. The best of several test scores is partly
             luck, so it is too high. Choose on the validation rows.""",
         ),
         Mistake(
-            _contest(chooser=0),
+            wrong.contest(chooser=0),
             "You chose by the training score, which rewards overfitting. Use the validation rows.",
         ),
         Mistake(
-            _contest(reported=1),
+            wrong.contest(reported=1),
             "That is the winner's validation score. Those rows chose it, so report the test score.",
         ),
         Mistake(
-            _contest(measured="all"),
+            wrong.contest(measured="all"),
             "You scaled by all the rows, so the test rows leaked in. Scale by `X[train]` alone.",
         ),
         Mistake(
-            _contest(measured="scaled train"),
+            wrong.contest(measured="scaled train"),
             """Your test rows are not scaled. Does the second call of `scale` get training rows
             that are scaled already? Give it the original `X[train]`.""",
         ),
-        Mistake(_contest(measured="none"), "The models got unscaled rows. Use `scale` first."),
+        Mistake(wrong.contest(measured="none"), "The models got unscaled rows. Use `scale` first."),
+        Mistake(
+            wrong.contest(last_tie=True),
+            "When two models tie on the validation rows, you keep the later one. Keep the first.",
+        ),
     ],
     takeaway="Training rows fit, validation rows choose, and test rows only report.",
 )
@@ -230,6 +149,7 @@ PAIRED = CodeExercise(
         and the number of folds in which `first` is strictly better.
     """,
     answer=solutions.my_paired_difference,
+    random_case=cases.random_scores,
     cases=[
         _folds([0.9, 0.7], [0.8, 0.6]),
         _folds([0.6, 0.9, 0.5], [0.8, 0.8, 0.7], "the second model is better on average"),
@@ -253,31 +173,12 @@ PAIRED = CodeExercise(
             lambda first, second: ((second - first).mean(), (first > second).sum()),
             "The sign is wrong. Subtract `second` from `first`.",
         ),
+        Mistake(
+            lambda first, second: ((first - second).sum(), (first > second).sum()),
+            "That is the sum of the differences. Take their mean.",
+        ),
     ],
 )
-
-
-def _judge_few(got: Any, y: Ints, k: int, rng: np.random.Generator) -> str | None:
-    draws = [[list(rows) for rows in contents(pair)] for pair in got]
-    for few, rest in draws:
-        if len(set(few)) < len(few):
-            return "A row was drawn twice."
-        if any(np.sum(y[few] == label) != k for label in np.unique(y)):
-            return "`few` must hold the row numbers of exactly `k` rows of each class."
-        if sorted(few + rest) != list(range(len(y))):
-            return "`rest` must hold the number of every row that is not in `few`, and no other."
-    if len({frozenset(few) for few, _ in draws}) == 1:
-        return "Every call gave the same rows. Draw them with `rng`."
-    return None
-
-
-def _with_replacement(y: Ints, k: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
-    few = np.concatenate([rng.choice(np.flatnonzero(y == label), k) for label in np.unique(y)])
-    return few, np.setdiff1d(np.arange(len(y)), few)
-
-
-def _tests_on_everything(y: Ints, k: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
-    return solutions.my_few_labels(y, k, rng)[0], np.arange(len(y))
 
 
 FEW_LABELS = CodeExercise(
@@ -288,31 +189,39 @@ FEW_LABELS = CodeExercise(
         random generator. Draw `k` different rows of **each** class at random. Return
         `(few, rest)`: the row numbers that you drew, and all the other row numbers, in any order.
 
-        The check calls your function several times and looks at all the draws.
+        The check calls your function many times and looks at all the draws.
     """,
     answer=solutions.my_few_labels,
-    probe=lambda function, y, k, rng: [function(y, k, rng) for _ in range(20)],
-    judge=_judge_few,
+    probe=cases.many_draws,
+    judge=cases.judge_few_labels,
+    random_case=cases.random_classes,
+    n_random=3,
     cases=[
-        Case(np.array([0, 1, 0, 1]), 1, np.random.default_rng(0)),
-        Case(np.array([0, 0, 0, 0, 0, 1, 1]), 2, np.random.default_rng(1), note="a rare class"),
-        Case(np.array([5, 7, 9] * 4), 3, np.random.default_rng(2), note="classes 5, 7 and 9"),
+        Case(np.array([0, 1, 0, 1]), 1),
+        Case(np.array([0, 0, 0, 0, 1, 1]), 2, note="a rare class"),
+        Case(np.array([1, 1, 1]), 1, note="only one class"),
+        Case(np.array([5, 7, 9] * 4), 3, note="classes 5, 7 and 9"),
     ],
     hints=[
-        "Loop over `np.unique(y)`. `np.flatnonzero(y == label)` gives one class's row numbers.",
+        "`np.flatnonzero(y == label)` gives one class's row numbers.",
         "`rng.choice(rows, k, replace=False)` draws `k` different rows.",
         "`np.setdiff1d(np.arange(len(y)), few)` gives the rows that are left.",
     ],
     mistakes=[
         Mistake(
-            _with_replacement,
+            wrong.with_replacement,
             "You drew with replacement, so a row came twice. Pass `replace=False`.",
-            sign=lambda got, *_: any(len(set(few)) < len(few) for few, _ in got),
+            sign=cases.shows_replacement,
         ),
         Mistake(
-            _tests_on_everything,
+            wrong.tests_on_everything,
             "`rest` still holds the training rows. Testing on them is a leak.",
-            sign=lambda got, y, *_: all(len(rest) == len(y) for _, rest in got),
+            sign=cases.shows_all_rows_left,
+        ),
+        Mistake(
+            wrong.masks,
+            "You return True or False for each row. `np.flatnonzero` turns that into row numbers.",
+            sign=cases.shows_masks,
         ),
     ],
 )
@@ -334,7 +243,7 @@ CONTROL = ChoiceExercise(
         ),
         Option(
             "The accuracy of guessing",
-            "Our centred digits beat guessing easily with transfer, and did even better without.",
+            "Our controls beat guessing easily, and they had no transfer at all.",
         ),
         Option(
             "The same network, trained from random weights on 5,000 photos",

@@ -24,10 +24,12 @@ def my_fair_score(models: list[Any], X: Floats, y: Ints, parts: Any) -> float:
     train, validation, test = parts
     X_train, X_validation = scale(X[train], X[validation])
     _, X_test = scale(X[train], X[test])
+    scores = []
     for model in models:
         model.fit(X_train, y[train])
-    # The validation rows choose. On a tie, max keeps the first.
-    best = max(models, key=lambda model: model.score(X_validation, y[validation]))
+        scores.append(model.score(X_validation, y[validation]))
+    # The validation rows choose. On a tie, argmax gives the first.
+    best = models[np.argmax(scores)]
     # The test rows are used once, after every choice has been made.
     return best.score(X_test, y[test])
 
@@ -41,8 +43,11 @@ def my_paired_difference(first: Floats, second: Floats) -> tuple[float, int]:
 
 def my_few_labels(y: Ints, k: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
     """The row numbers of k random rows of each class, and of all the other rows."""
+    few: list[int] = []
     # Drawing class by class leaves no class out; without replacement, no row comes twice.
-    drawn = [rng.choice(np.flatnonzero(y == label), k, replace=False) for label in np.unique(y)]
-    few = np.concatenate(drawn)
+    for label in np.unique(y):
+        rows = np.flatnonzero(y == label)
+        few.extend(rng.choice(rows, k, replace=False))
     # A training row must not be tested on.
-    return few, np.setdiff1d(np.arange(len(y)), few)
+    rest = np.setdiff1d(np.arange(len(y)), few)
+    return np.array(few), rest
