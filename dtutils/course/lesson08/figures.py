@@ -1,5 +1,7 @@
 """The figures of lesson 8."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
@@ -23,6 +25,25 @@ def scores(
     ax.set_ylim(table.shape[1] - 0.5, -0.5)
     style.legend(ax, outside=True, markerscale=0.7, labelspacing=1)
     style.finish(ax, title=title, xlabel=xlabel, grid="x")
+
+
+def learning_curves(curves: Mapping[str, pd.DataFrame], *, title: str) -> None:
+    """Accuracy as labels grow. Each table has a column for each size, and a row for each draw."""
+    ax = style.axes(size=(style.WIDTH, 3.9))
+    colors = [style.ACCENT, style.INK, style.BLUE, style.GREEN, style.GREY]
+    # Side by side, so that one model's spread does not hide another's.
+    shifts = np.geomspace(0.94, 1.06, len(curves))
+    for k, (name, table) in enumerate(curves.items()):
+        sizes, color = table.columns.to_numpy(float), colors[k % len(colors)]
+        ax.vlines(sizes * shifts[k], table.min(), table.max(), color=color, lw=1)
+        marker = style.class_marker(k)
+        ax.plot(sizes * shifts[k], table.mean(), marker=marker, ms=5, color=color, label=name)
+    ax.set_xscale("log")
+    ax.set_xticks(sizes, [f"{size:.0f}" for size in sizes])
+    ax.minorticks_off()
+    ax.set_ylim(top=1)
+    style.legend(ax, loc="lower right")
+    style.finish(ax, title=title, xlabel="labelled messages", ylabel="accuracy on the others")
 
 
 def digits(centred: Floats, shifted: Floats, labels: Ints, digit: int = 3) -> None:
