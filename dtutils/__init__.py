@@ -21,6 +21,7 @@ from dtutils.formulas.splits import (
 )
 from dtutils.inspection import explain, partial_dependence, shap_values, show_tree_work, show_work
 from dtutils.inspection.rules import export_text
+from dtutils.language import set_language
 from dtutils.tables import DataWarning
 from dtutils.tables.cleaner import TableCleaner
 from dtutils.tables.encoders import MultiHotEncoder, OneHotEncoder
@@ -69,6 +70,7 @@ __all__ = [
     "rank_features",
     "read_table",
     "save",
+    "set_language",
     "shap_values",
     "show_tree_work",
     "show_work",
