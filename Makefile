@@ -12,26 +12,29 @@ IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 1
 INSTALL := $(PY) -m pip install --constraint constraints.txt --editable
 
 .PHONY: help setup lab edit test mutants refresh lint test-browser test-wheel test-embeddings bench
-.PHONY: test-floors test-platforms test-released test-marking
+.PHONY: setup-checks test-floors test-platforms test-released test-marking
 
 help:
-	@echo "make lab           set everything up and open your copy of the course, in $(FOLDER)"
-	@echo "make edit          open the course's own notebooks, to change them"
-	@echo "make setup         only install, into $(VENV)"
-	@echo "make test          run the tests, the doctests and the notebooks"
-	@echo "make mutants       see that each small change to a solution fails its check"
-	@echo "make refresh       run the notebooks again and store their outputs"
-	@echo "make lint          check style, types and the direction of imports"
-	@echo "make test-browser  run the lessons in JupyterLab, in Chromium"
-	@echo "make test-wheel    install the package in a clean environment and try it"
-	@echo "make test-floors   run the lessons on the oldest libraries that the package allows"
+	@echo "make lab              set everything up and open your copy of the course, in $(FOLDER)"
+	@echo "make edit             open the course's own notebooks, to change them"
+	@echo "make setup            only install, into $(VENV)"
+	@echo "make test             run the tests, the doctests and the notebooks"
+	@echo "make mutants          see that each small change to a solution fails its check"
+	@echo "make refresh          run the notebooks again and store their outputs"
+	@echo "make lint             check style, types and the direction of imports"
+	@echo "make test-browser     run the lessons in JupyterLab, in Chromium"
+	@echo "make test-wheel       install the package in a clean environment and try it"
+	@echo "make test-floors      run the lessons on the oldest libraries that the package allows"
 	@echo "make test-platforms   see that the pins have wheels for each system and Python"
 	@echo "make test-released    run the released notebooks against this package"
-	@echo "make test-marking  hand out the example assignment, and mark a made-up class"
+	@echo "make test-marking     hand out the example assignment, and mark a made-up class"
 	@echo "make test-embeddings  check lesson 8's embeddings against the model (90 MB download)"
-	@echo "make bench         measure dtutils beside other libraries"
+	@echo "make bench            measure dtutils beside other libraries"
 
 setup: $(VENV)/.compiled
+
+# Everything that the checks install, so that they can then run side by side.
+setup-checks: setup $(VENV)/.teach $(VENV)/.embeddings
 
 $(VENV)/.installed: constraints.txt pyproject.toml
 	@$(PY) $(IS_SUPPORTED) || "$(PYTHON)" $(IS_SUPPORTED) || { \

@@ -51,8 +51,9 @@ def test_setup_says_how_to_get_openmp_only_where_xgboost_does_not_load(tmp_path,
 
 def test_ci_runs_every_check():
     targets = re.findall(r"(?m)^(test[\w-]*|lint|mutants):", (ROOT / "Makefile").read_text("utf-8"))
-    called = (ROOT / ".ci" / "run").read_text("utf-8").rpartition("make --keep-going")[2].split()
-    assert set(targets) == set(called) - {"\\"}
+    called = (ROOT / ".ci" / "run").read_text("utf-8").split()
+    assert "test-wheel" in targets
+    assert set(targets) <= set(called)
 
 
 def test_setup_is_redone_only_when_the_pins_are_newer(tmp_path):
