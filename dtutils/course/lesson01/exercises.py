@@ -176,6 +176,19 @@ BINARY_ENTROPY = CodeExercise(
             "`p = 0` is safe, but at `p = 1` the other share is zero.",
         ),
         Mistake(
+            wrong_answers.always_pure,
+            """Your function returns 0 for every `p`. If you wrote `p == 0 or 1`, that is always
+            true. Write both tests in full: `p == 0 or p == 1`.""",
+        ),
+        Mistake(
+            wrong_answers.negative,
+            "The sign is wrong. Each of the two terms begins with a minus.",
+        ),
+        Mistake(
+            wrong_answers.in_base_ten,
+            "You took the logarithm in base 10. For bits, use `np.log2`.",
+        ),
+        Mistake(
             wrong_answers.one_term,
             "That is the cats' term alone. Add the dogs' term, with share `1 - p`.",
         ),
@@ -227,6 +240,10 @@ ENTROPY = CodeExercise(
         Mistake(
             wrong_answers.counts_for_shares,
             "You used the counts. Divide them by their total first.",
+        ),
+        Mistake(
+            wrong_answers.entropy_over_the_classes,
+            "You divide the counts by the number of classes. Divide by the number of rows.",
         ),
         Mistake(
             wrong_answers.terms_not_added,
@@ -321,6 +338,10 @@ GINI = CodeExercise(
         Mistake(
             wrong_answers.squares_the_counts,
             "You squared the counts. Divide them by their total first.",
+        ),
+        Mistake(
+            wrong_answers.gini_over_the_classes,
+            "You divide the counts by the number of classes. Divide by the number of rows.",
         ),
         Mistake(
             wrong_answers.gini_of_two_classes,

@@ -101,3 +101,28 @@ def squares_the_counts(labels: ColumnLike) -> float:
 def gini_of_two_classes(labels: ColumnLike) -> float:
     p = _shares(labels)[0]
     return 2 * p * (1 - p)
+
+
+def always_pure(p: float) -> float:
+    return 0.0
+
+
+def negative(p: float) -> float:
+    return -binary_entropy(p)
+
+
+def in_base_ten(p: float) -> float:
+    return binary_entropy(p) * np.log10(2)
+
+
+def _over_the_classes(labels: ColumnLike) -> Floats:
+    counts = np.unique(labels, return_counts=True)[1]
+    return counts / len(counts)
+
+
+def entropy_over_the_classes(labels: ColumnLike) -> float:
+    return -np.sum(_over_the_classes(labels) * np.log2(_over_the_classes(labels)))
+
+
+def gini_over_the_classes(labels: ColumnLike) -> float:
+    return 1 - np.sum(_over_the_classes(labels) ** 2)

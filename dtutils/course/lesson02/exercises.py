@@ -9,40 +9,19 @@ from dtutils.course.authoring import (
     Mistake,
     NumberExercise,
     Option,
-    random_labels,
 )
 from dtutils.course.lesson02 import solutions, wrong_answers
+from dtutils.course.lesson02.cases import (
+    pair,
+    random_children,
+    random_split,
+    random_table,
+    table,
+    words,
+)
 from dtutils.formulas.impurity import entropy, gini
 from dtutils.formulas.rankings import rank_features
 from dtutils.formulas.splits import gain_ratio, information_gain, weighted_entropy
-from dtutils.tables.arrays import Array
-
-
-def _words(text: str) -> Array:
-    return np.array(text.split())
-
-
-def _case(first: str, second: str, note: str = "") -> Case:
-    return Case(_words(first), _words(second), note=note)
-
-
-def _random_column(rng: np.random.Generator, n_rows: int) -> Array:
-    """Names that contain each other, or whole numbers, in no order."""
-    n_values = int(rng.integers(2, 5))
-    if rng.random() < 0.6:
-        return random_labels(rng, n_rows, n_values)
-    return rng.choice([-1, 0, 3, 12][:n_values], n_rows)
-
-
-def _random_children(rng: np.random.Generator) -> Case:
-    labels = _random_column(rng, int(rng.integers(3, 16)))
-    return Case(*np.split(labels, [rng.integers(1, len(labels))]))
-
-
-def _random_split(rng: np.random.Generator) -> Case:
-    n_rows = int(rng.integers(4, 16))
-    return Case(_random_column(rng, n_rows), _random_column(rng, n_rows))
-
 
 WEIGHTED_ENTROPY = CodeExercise(
     id="02/weighted_entropy",
@@ -54,14 +33,14 @@ WEIGHTED_ENTROPY = CodeExercise(
     """,
     answer=solutions.my_weighted_entropy,
     cases=[
-        _case("cat dog", "dog", "children of different sizes"),
-        _case("cat", "dog", "two pure children"),
-        _case("cat dog", "dog cat"),
-        _case("cat cat dog", "cat dog dog dog dog"),
-        _case("cat dog fox fox", "cat dog", "three classes"),
+        pair("cat dog", "dog", "children of different sizes"),
+        pair("cat", "dog", "two pure children"),
+        pair("cat dog", "dog cat"),
+        pair("cat cat dog", "cat dog dog dog dog"),
+        pair("cat dog fox fox", "cat dog", "three classes"),
         Case(np.array([1]), np.array([0, 1, 0]), note="labels that are numbers"),
     ],
-    random_case=_random_children,
+    random_case=random_children,
     forbidden=[weighted_entropy, information_gain],
     hints=[
         "The parent has `len(left) + len(right)` rows. What share of them goes to each side?",
@@ -135,16 +114,16 @@ GAIN = CodeExercise(
     answer=solutions.my_gain,
     reference=information_gain,
     cases=[
-        _case("pointy floppy", "cat dog", "a perfect split"),
-        _case("pointy pointy floppy", "cat dog dog", "children of different sizes"),
-        _case("pointy pointy pointy", "cat dog dog", "a feature with only one value"),
-        _case("pointy floppy", "cat cat", "a parent that is already pure"),
-        _case("pointy pointy floppy floppy oval", "cat dog dog dog cat", "three children"),
+        pair("pointy floppy", "cat dog", "a perfect split"),
+        pair("pointy pointy floppy", "cat dog dog", "children of different sizes"),
+        pair("pointy pointy pointy", "cat dog dog", "a feature with only one value"),
+        pair("pointy floppy", "cat cat", "a parent that is already pure"),
+        pair("pointy pointy floppy floppy oval", "cat dog dog dog cat", "three children"),
         Case(np.array([True, False, True, True]), np.array([1, 0, 0, 1]), note="True and False"),
-        Case(np.array([5, 0, 2, 0, 5, 5]), _words("cat dog fox cat cat fox"), note="three classes"),
-        _case("curly uncurly curly", "cat dog dog", "values that contain each other"),
+        Case(np.array([5, 0, 2, 0, 5, 5]), words("cat dog fox cat cat fox"), note="three classes"),
+        pair("curly uncurly curly", "cat dog dog", "values that contain each other"),
     ],
-    random_case=_random_split,
+    random_case=random_split,
     hints=[
         "`np.unique(x)` gives the distinct values. Each one makes a child: which rows go to it?",
         "`child = y[x == value]` holds one child's labels. Its weight is `len(child) / len(y)`.",
@@ -184,18 +163,6 @@ GAIN = CodeExercise(
 )
 
 
-def _table(labels: str, note: str, **columns: str) -> Case:
-    return Case({name: _words(text) for name, text in columns.items()}, _words(labels), note=note)
-
-
-def _random_table(rng: np.random.Generator) -> Case | None:
-    n_rows, names = int(rng.integers(5, 13)), rng.permutation(["ear", "ears", "tail", "coat"])
-    columns = {str(name): _random_column(rng, n_rows) for name in names[: rng.integers(2, 5)]}
-    y = _random_column(rng, n_rows)
-    gains = sorted(solutions.my_gain(x, y) for x in columns.values())
-    return Case(columns, y) if np.diff(gains).min() > 0.01 else None  # the task promises no ties
-
-
 ROOT = CodeExercise(
     id="02/root",
     title="Choose the root",
@@ -206,19 +173,19 @@ ROOT = CodeExercise(
     """,
     answer=solutions.my_root,
     cases=[
-        _table("cat dog", "", ears="up down", face="round round"),
-        _table("cat dog dog", "the best comes last", ears="up up down", face="round long long"),
-        _table("cat cat dog", "only one feature", tail="long short long"),
-        _table(
+        table("cat dog", "", ears="up down", face="round round"),
+        table("cat dog dog", "the best comes last", ears="up up down", face="round long long"),
+        table("cat cat dog", "only one feature", tail="long short long"),
+        table(
             "cat cat cat dog dog dog",
             "no feature is perfect",
             tail="long short short long long short",
             coat="grey grey black black white white",
             ears="up up up up down down",
         ),
-        _table("cat dog", "only one feature, and it gains nothing", tail="long long"),
+        table("cat dog", "only one feature, and it gains nothing", tail="long long"),
     ],
-    random_case=_random_table,
+    random_case=random_table,
     forbidden=[rank_features],
     equivalent={
         "-1.0 -> -2.0": "Any start below 0 loses to the first feature.",
@@ -235,6 +202,11 @@ ROOT = CodeExercise(
         Mistake(
             wrong_answers.none_at_zero,
             "When the gain is 0, you choose no feature. Start your best score at -1, not at 0.",
+        ),
+        Mistake(
+            wrong_answers.last_feature,
+            """You always return the last feature. Keep the best score as well as the best name,
+            and return the best name, not the loop's own variable.""",
         ),
         Mistake(
             wrong_answers.gain_for_name, "That is the best gain. Return the name of its feature."
@@ -355,14 +327,14 @@ GAIN_RATIO = CodeExercise(
     answer=solutions.my_gain_ratio,
     reference=gain_ratio,
     cases=[
-        _case("a b c d", "cat cat dog dog", "a different value in every row"),
-        _case("pointy pointy pointy floppy", "cat cat dog dog", "children of different sizes"),
-        _case("pointy floppy", "cat dog", "a perfect split in two"),
-        _case("pointy pointy", "cat dog", "a feature with only one value"),
-        _case("pointy pointy floppy floppy oval", "cat dog dog dog cat", "three children"),
-        _case("pointy floppy floppy", "cat cat cat", "a parent that is already pure"),
+        pair("a b c d", "cat cat dog dog", "a different value in every row"),
+        pair("pointy pointy pointy floppy", "cat cat dog dog", "children of different sizes"),
+        pair("pointy floppy", "cat dog", "a perfect split in two"),
+        pair("pointy pointy", "cat dog", "a feature with only one value"),
+        pair("pointy pointy floppy floppy oval", "cat dog dog dog cat", "three children"),
+        pair("pointy floppy floppy", "cat cat cat", "a parent that is already pure"),
     ],
-    random_case=_random_split,
+    random_case=random_split,
     hints=[
         "The formula for IV looks just like the formula for entropy. The entropy of what?",
         "IV is `entropy(x)`. It is 0 when `x` has one value, so test for that before you divide.",
@@ -378,6 +350,10 @@ GAIN_RATIO = CodeExercise(
             "Divide by the entropy of `x`, not its number of values.",
         ),
         Mistake(information_gain, "That is the gain. Divide it by the intrinsic value."),
+        Mistake(
+            wrong_answers.upside_down,
+            "The ratio is upside down. Divide the gain by the intrinsic value.",
+        ),
         Mistake(
             wrong_answers.zero_over_zero,
             "With one value, IV is 0. Return 0 before you divide by it.",

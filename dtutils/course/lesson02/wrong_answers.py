@@ -92,3 +92,11 @@ def zero_over_zero(x: Array, y: Array) -> float:
 
 def nan_for_one_value(x: Array, y: Array) -> float:
     return float(np.divide(information_gain(x, y), entropy(x)))
+
+
+def upside_down(x: Array, y: Array) -> float:
+    return entropy(x) / solutions.my_gain(x, y) if entropy(x) else 0.0
+
+
+def last_feature(columns: Columns, y: ColumnLike) -> str:
+    return list(columns)[-1]

@@ -126,6 +126,14 @@ BUILD = CodeExercise(
             "You split a node that is already pure. With one class left, return that label.",
         ),
         Mistake(
+            build_that("needs both base cases"),
+            "You stop only when both base cases hold. Either is enough: join them with `or`.",
+        ),
+        Mistake(
+            build_that("never recurs"),
+            "Every child of your root is a leaf. Call `my_build` on each branch's rows.",
+        ),
+        Mistake(
             build_that("omits the feature"),
             "The branches are right, but the question is missing. Return `{feature: branches}`.",
         ),

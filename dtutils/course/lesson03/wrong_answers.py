@@ -56,9 +56,9 @@ def _build(
 ) -> Any:
     majority = y.mode()[0]
     X = X.loc[:, X.nunique() > 1]
-    if y.nunique() == 1 and fault != "splits pure nodes":
-        return majority
-    if len(X.columns) == 0 and fault != "needs a question":
+    pure = y.nunique() == 1 and fault != "splits pure nodes"
+    alike = len(X.columns) == 0 and fault != "needs a question"
+    if (pure and alike) if fault == "needs both base cases" else (pure or alike):
         return majority
     feature = best_feature(X, y)
     best = gain(X[feature].to_numpy(), y.to_numpy())
@@ -78,7 +78,9 @@ def _build(
     branches = {}
     for value in values[feature]:
         rows = X[feature] == value
-        if rows.any() or fault == "enters empty branches":
+        if rows.any() and fault == "never recurs":
+            branches[value] = y[rows].mode()[0]
+        elif rows.any() or fault == "enters empty branches":
             branches[value] = _build(fault, X[rows], y[rows], values, *limits)
         elif fault != "skips empty branches":
             branches[value] = majority
