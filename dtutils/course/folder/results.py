@@ -76,7 +76,7 @@ def _save(folder: Path, id: str, status: str, function: dict[str, Any] | None) -
 def _packed(id: str, function: Callable[..., Any]) -> dict[str, Any] | None:
     try:
         return carrying.pack(id, function)
-    except ValueError as error:
+    except Exception as error:  # the student's objects may do anything, and a check never raises
         _warn("Your answer counts, but other notebooks cannot build on this version of it.", error)
         return None
 
