@@ -1,7 +1,7 @@
 """Lesson 4: its solutions and experiments against brute force, scikit-learn and the library."""
 
 import re
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pandas as pd
@@ -40,7 +40,9 @@ def test_sorted_cuts_find_the_best_of_all_subsets(seed):
 
 def test_either_side_of_the_best_subset_passes_in_any_container():
     def other_side(x, y):
-        return set(x) - set(solutions.my_best_subset(x, y))
+        names = sorted(set(x))
+        groups = [group for size in range(1, len(names)) for group in combinations(names, size)]
+        return set(max(groups[::-1], key=lambda group: dt.information_gain(np.isin(x, group), y)))
 
     assert exercises.BEST_SUBSET.verdict(other_side).passed
     assert exercises.BEST_SUBSET.verdict(lambda x, y: pd.Index(sorted(other_side(x, y)))).passed
@@ -106,3 +108,79 @@ def test_sorting_by_count_is_named_however_its_ties_fall(reverse):
         return max(groups, key=lambda group: dt.information_gain(np.isin(x, group), y))
 
     assert "number of 1s" in exercises.BEST_SUBSET.check(by_count).message
+
+
+def sorts_in_place(x):
+    x.sort()
+    return [(low + high) / 2 for low, high in pairwise(x) if low < high]
+
+
+def shares_one_row(x, categories):
+    table = [[0] * len(categories)] * len(x)
+    for i, value in enumerate(x):
+        if value in categories:
+            table[i][categories.index(value)] = 1
+    return table
+
+
+def counts_repeats(cells, items):
+    return [[[part.strip() for part in c.split(",")].count(item) for item in items] for c in cells]
+
+
+def starts_at_zero(x, y):
+    best = (None, 0)
+    for t in solutions.candidates(x):
+        if (score := round(solutions.gain(x <= t, y), 9)) > best[1]:
+            best = (t, score)
+    return best
+
+
+def never_rounds(x, y):
+    scored = [(t, solutions.gain(x <= t, y)) for t in solutions.candidates(x)]
+    return max(scored, key=lambda pair: pair[1])
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "words"),
+    [
+        ("04/one_hot", lambda x, names: [[int(n in v) for n in names] for v in x], "with `==`"),
+        ("04/one_hot", shares_one_row, "look at:"),
+        ("04/multi_hot", counts_repeats, "listed twice"),
+        ("04/best_subset", lambda x, y: list(set(x)), "one side empty"),
+        ("04/best_subset", lambda x, y: [x[-1]], "Another group has a higher gain"),
+        ("04/candidates", sorts_in_place, "changes `x`"),
+        ("04/candidates", lambda x: (np.unique(x)[1:] + np.unique(x)[:-1]) // 2, "`//`"),
+        ("04/best_threshold", starts_at_zero, "a gain of 0"),
+        ("04/best_threshold", never_rounds, "round"),
+        ("04/best_threshold", lambda x, y: dt.best_threshold(x, y), "does the work for you"),
+    ],
+)
+def test_wrong_answers_fail_with_a_true_message(id, answer, words):
+    result = dt.course.exercise(id).verdict(answer)
+    assert result.status == "failed"
+    assert words in result.message
+
+
+def sweeps_with_the_librarys_gain(x, y):
+    cuts = [(low + high) / 2 for low, high in pairwise(sorted(set(x)))]
+    loss, t = min((-round(dt.information_gain(x > t, y), 9), t) for t in cuts)
+    return [t, -loss]
+
+
+@pytest.mark.parametrize(
+    ("id", "answer"),
+    [
+        ("04/one_hot", lambda x, categories: np.array(x)[:, None] == np.array(categories)),
+        ("04/one_hot", lambda x, names: pd.get_dummies(x).reindex(columns=names, fill_value=0)),
+        (
+            "04/multi_hot",
+            lambda cells, items: [np.isin(items, re.split(r" *, *", c)) for c in cells],
+        ),
+        ("04/candidates", lambda x: [(a + b) / 2 for a, b in pairwise(sorted(set(x)))]),
+        ("04/candidates", lambda x: pd.Series(np.unique(x)).rolling(2).mean().dropna()),
+        ("04/best_threshold", sweeps_with_the_librarys_gain),
+    ],
+)
+def test_other_right_answers_pass(id, answer):
+    result = dt.course.exercise(id).verdict(answer)
+    assert result.passed, result.message

@@ -1,5 +1,8 @@
 """Lesson 6's random exercises accept any right answer, and its text about the widget is true."""
 
+import random
+from collections import defaultdict
+
 import numpy as np
 import pytest
 
@@ -8,8 +11,26 @@ from dtutils.course.lesson03.solutions import my_build
 from dtutils.course.lesson06 import figures, solutions, widget
 
 
-def other_stream(X, y, values, m, rng):
-    return solutions.my_random_tree(X, y, values, m, rng.spawn(1)[0])
+def shuffles_the_columns(X, y, values, m, rng):
+    """Draws in another way than the solution, and of tied columns takes the last."""
+    useful = [name for name in X if len(set(X[name])) > 1]
+    if len(set(y)) == 1 or not useful:
+        return min(y.mode())
+    drawn = sorted(useful, key=lambda _: rng.random())[:m]
+    best = max(drawn[::-1], key=lambda name: dt.information_gain(X[name].astype(str), y))
+    branches = dict.fromkeys(values[best], min(y.mode()))
+    for value in set(X[best]):
+        rows = (X[best] == value).to_numpy()
+        branches[value] = shuffles_the_columns(X[rows], y[rows], values, m, rng)
+    return {best: branches}
+
+
+def oob_by_trees(predictions, bags, y):
+    votes = defaultdict(list)
+    for said, bag in zip(predictions, bags, strict=True):
+        for row in set(range(len(y))) - set(bag):
+            votes[row].append(said[row])
+    return np.mean([solutions.my_vote(votes[row]) == y[row] for row in votes])
 
 
 @pytest.mark.parametrize(
@@ -20,13 +41,60 @@ def other_stream(X, y, values, m, rng):
         ("06/draw_features", lambda names, m, rng: rng.permutation(names)[:m]),
         ("06/draw_features", lambda names, m, rng: sorted(names, key=lambda _: rng.random())[:m]),
         ("06/draw_features", lambda names, m, rng: set(rng.permutation(names)[:m])),
-        ("06/random_tree", other_stream),
+        ("06/random_tree", shuffles_the_columns),
+        ("06/out_of_bag", oob_by_trees),
+        ("06/bootstrap", lambda n, rng: np.repeat(range(n), rng.multinomial(n, [1 / n] * n))),
         ("06/vote", lambda votes: max(sorted(votes), key=votes.count)),
     ],
 )
 def test_other_right_answers_pass(id, answer):
-    result = dt.course.exercise(id).check(answer)
+    result = dt.course.exercise(id).verdict(answer)
     assert result.passed, result.message
+
+
+def keeps_old_votes(predictions, bags, y):
+    right = []
+    votes = []
+    for row in range(len(y)):
+        for said, bag in zip(predictions, bags, strict=True):
+            if row not in bag:
+                votes.append(said[row])
+        if votes:
+            right.append(solutions.vote(votes) == y[row])
+    return np.mean(right)
+
+
+def shuffles_in_place(names, m, rng):
+    rng.shuffle(names)
+    return names[:m]
+
+
+def neighbours(names, m, rng):
+    return np.roll(names, rng.integers(len(names)))[:m]
+
+
+@pytest.mark.parametrize(
+    ("id", "answer", "words"),
+    [
+        ("06/bootstrap", lambda n, rng: [round(rng.random() * (n - 1)) for _ in range(n)], "half"),
+        ("06/bootstrap", lambda n, rng: random.choices(range(n), k=n), "same seed"),
+        ("06/bootstrap", lambda n, rng: [rng.integers(n)] * n, "whatever was drawn before"),
+        ("06/bootstrap", lambda n, rng: rng.integers(n, size=(2, n)).min(axis=0), "too often"),
+        ("06/bootstrap", lambda n, rng: rng.integers(1, n + 1, size=n), "and no other"),
+        ("06/bootstrap", lambda n, rng: np.floor(rng.random(n) * n), "whole numbers"),
+        ("06/bootstrap", lambda n, rng: rng.choice(n, n, replace=False), "without replacement"),
+        ("06/draw_features", shuffles_in_place, "changes `names`"),
+        ("06/draw_features", neighbours, "together too often"),
+        ("06/draw_features", lambda names, m, rng: rng.choice(names, m), "came up twice"),
+        ("06/draw_features", lambda names, m, rng: rng.choice(names[::-1], m, False), "more names"),
+        ("06/vote", lambda votes: max(sorted(votes, key=str), key=votes.count), "different answer"),
+        ("06/out_of_bag", keeps_old_votes, "look at:"),
+    ],
+)
+def test_wrong_answers_fail_with_a_true_message(id, answer, words):
+    result = dt.course.exercise(id).verdict(answer)
+    assert result.status == "failed"
+    assert words in result.message
 
 
 def test_a_random_tree_that_draws_every_column_is_lesson_3s_tree():

@@ -1,7 +1,5 @@
-"""The exercises of lesson 4, each after the wrong answers that it recognises."""
+"""The exercises of lesson 4."""
 
-from collections.abc import Iterable
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -13,20 +11,20 @@ from dtutils.course.authoring import (
     Mistake,
     NumberExercise,
     Option,
-    contents,
+    random_labels,
+    random_numbers,
 )
-from dtutils.course.lesson02.exercises import GAIN_AS_A_VARIABLE
-from dtutils.course.lesson04 import solutions
+from dtutils.course.lesson04 import solutions, subsets, wrong_answers
 from dtutils.datasets import load_pets, load_watermelon
-from dtutils.formulas.rankings import best_threshold
+from dtutils.formulas.rankings import best_threshold, rank_features, threshold_gains
 from dtutils.formulas.splits import information_gain
-from dtutils.tables.arrays import Array, Floats
+from dtutils.tables.encoders import MultiHotEncoder, OneHotEncoder
 
 EARS = ["pointy", "oval", "floppy"]
 
 
-def _by_position(x: list[str], categories: list[str]) -> Array:
-    return np.eye(len(categories))[[categories.index(value) for value in x]]
+def _some_names(rng: np.random.Generator) -> list[str]:
+    return list(dict.fromkeys(random_labels(rng, 4, k=6).tolist()))
 
 
 ONE_HOT = CodeExercise(
@@ -46,7 +44,12 @@ ONE_HOT = CodeExercise(
         Case(["floppy", "pointy", "oval", "oval"], EARS),
         Case(["oval"], EARS, note="one new row still needs all three columns"),
         Case(["folded", "floppy"], EARS, note="a category that training never saw"),
+        Case(["not round", "round"], ["round", "not round"], note="one name inside another"),
     ],
+    random_case=lambda rng: Case(
+        random_labels(rng, rng.integers(2, 6), k=6).tolist(), _some_names(rng)
+    ),
+    forbidden=[OneHotEncoder, MultiHotEncoder],
     hints=[
         "Build one row first: compare one value with each category in turn.",
         "`[int(value == category) for category in categories]` is one row. Repeat for each value.",
@@ -66,13 +69,28 @@ ONE_HOT = CodeExercise(
             "These are codes 0, 1, 2 in one column. Each category needs a column of its own.",
         ),
         Mistake(
-            _by_position,
+            wrong_answers.by_position,
             "An unseen value has no position in `categories`. Give it a row of zeros.",
+        ),
+        Mistake(
+            lambda x, categories: [[category in value for category in categories] for value in x],
+            '`category in value` finds `"round"` inside `"not round"`. Compare them with `==`.',
+        ),
+        Mistake(
+            lambda x, categories: [[value in category for category in categories] for value in x],
+            '`value in category` finds `"round"` inside `"not round"`. Compare them with `==`.',
         ),
     ],
 )
 
 SPORTS = ["basketball", "football", "table tennis"]
+
+
+def _random_cells(rng: np.random.Generator) -> Case:
+    commas = rng.choice([",", ", ", " , "], rng.integers(1, 4)).tolist()
+    cells = [comma.join(random_labels(rng, rng.integers(1, 4), k=6)) for comma in commas]
+    return Case(cells, _some_names(rng))
+
 
 MULTI_HOT = CodeExercise(
     id="04/multi_hot",
@@ -90,7 +108,10 @@ MULTI_HOT = CodeExercise(
         Case(["basketball, football"], SPORTS, note="two hobbies at once"),
         Case(["table tennis,basketball", "", "chess"], SPORTS, note="no space; none; unseen"),
         Case(["table tennis"], ["tennis", "table tennis"], note="one name inside another"),
+        Case(["football, football"], SPORTS, note="an item listed twice is still a 1"),
     ],
+    random_case=_random_cells,
+    forbidden=[OneHotEncoder, MultiHotEncoder],
     hints=[
         'First turn a cell into a list. `cell.split(",")` cuts it at the commas.',
         '`part.strip()` takes the spaces off `" football"`. Then test `item in listed`.',
@@ -148,41 +169,15 @@ def _arrays(*columns: Any, note: str = "") -> Case:
     return Case(*(np.array(column) for column in columns), note=note)
 
 
-def _gain_of(group: Iterable[str], x: Array, y: Array) -> float:
-    return information_gain(np.isin(x, list(group)), y)
-
-
-def _best_of(groups: Iterable[Any], x: Array, y: Array) -> Any:
-    return max(groups, key=lambda group: _gain_of(group, x, y))
-
-
-def _judge_subset(got: Any, x: Array, y: Array) -> str | None:
-    """Either side of any best split is right. The best is found by trying every subset."""
-    group, categories = contents(got), sorted(set(x))
-    if not isinstance(group, list | set) or not set(group) <= set(categories):
-        return "Return a list of categories: those on one side of the split."
-    subsets = [
-        subset for size in range(1, len(categories)) for subset in combinations(categories, size)
-    ]
-    best = _gain_of(_best_of(subsets, x, y), x, y)
-    if _gain_of(group, x, y) < best - 1e-9:
-        return f"Another group has a higher gain: {best:.3f} bits is possible."
-    return None
-
-
-def _cuts_of(order: list[str], x: Array, y: Array) -> Any:
-    return _best_of((order[:size] for size in range(1, len(order))), x, y)
-
-
-def _by_count(x: Array, y: Array) -> Any:
-    ones = [value for value, label in zip(x, y, strict=True) if label]
-    return _cuts_of(sorted(dict.fromkeys(x), key=ones.count), x, y)
-
-
 def _counted(**counts: tuple[int, int]) -> tuple[list[str], list[int]]:
     """A column and its labels, from each category's rows of class 0 and of class 1."""
     x = [name for name, rows in counts.items() for _ in range(sum(rows))]
     return x, [label for zeros, ones in counts.values() for label in [0] * zeros + [1] * ones]
+
+
+def _random_categories(rng: np.random.Generator) -> Case | None:
+    x = random_labels(rng, rng.integers(5, 16), k=5)
+    return Case(x, rng.integers(2, size=len(x))) if len(set(x)) > 1 else None
 
 
 BEST_SUBSET = CodeExercise(
@@ -197,9 +192,12 @@ BEST_SUBSET = CodeExercise(
         `gain(np.isin(x, group), y)` is the gain of the list `group` against the rest.
     """,
     answer=solutions.my_best_subset,
-    judge=_judge_subset,
+    judge=subsets.judge,
+    random_case=_random_categories,
+    n_random=12,
     cases=[
         _arrays(["oval", "pointy"], [0, 1]),
+        _arrays(["a", "a", "b", "b"], [0, 1, 0, 1], note="the only split has a gain of 0"),
         _arrays(["a", "b", "c"], [1, 0, 1], note="the odd one out is in the middle"),
         _arrays(["a", "b", "c", "d"], [1, 0, 1, 0], note="two against two"),
         _arrays(
@@ -211,31 +209,27 @@ BEST_SUBSET = CodeExercise(
     ],
     hints=[
         "A category's share of 1s is the mean of `y` over its rows: `y[x == category].mean()`.",
-        "With a dict `shares`, `order = sorted(shares, key=shares.get)` puts them in line.",
+        "With a dict `share_of`, `sorted(share_of, key=share_of.get)` puts them in line.",
         "The groups to try are `order[:1]`, `order[:2]`, and so on, but not the whole list.",
     ],
     mistakes=[
         Mistake(
-            lambda x, y: _cuts_of(sorted(set(x)), x, y),
+            subsets.by_name,
             "You cut the categories in the order of their names. Sort them by their share of 1s.",
-            sign=lambda got, x, y: len(set(x)) == 3 and list(got) in (["a"], ["a", "b"]),
+            sign=subsets.shows_by_name,
         ),
         Mistake(
-            lambda x, y: _best_of(([category] for category in sorted(set(x))), x, y),
+            subsets.one_against_the_rest,
             "You try one category against the rest. A group may hold several categories.",
-            sign=lambda got, x, y: len(x) == 4 and len(got) == 1 and next(iter(got)) in x,
+            sign=subsets.shows_one_against_the_rest,
         ),
         Mistake(
-            _by_count,
+            subsets.by_count,
             "You sorted by the number of 1s. Divide by the category's size.",
-            sign=lambda got, x, y: len(x) == 16 and set(got) in ({"d"}, {"a", "b", "c"}),
+            sign=subsets.shows_by_count,
         ),
     ],
 )
-
-
-def _between(values: Any) -> Floats:
-    return (np.array(values[:-1]) + np.array(values[1:])) / 2
 
 
 CANDIDATES = CodeExercise(
@@ -244,7 +238,7 @@ CANDIDATES = CodeExercise(
     task="""
         Write `my_candidates(x)`. `x` is a NumPy array of numbers, in any order, perhaps with
         repeats. Return an array of the midpoints between neighbouring **distinct** values, from
-        low to high. If all the values are equal, it is empty.
+        low to high. If all the values are equal, it is empty. Leave `x` itself as it is.
     """,
     answer=solutions.my_candidates,
     cases=[
@@ -253,15 +247,20 @@ CANDIDATES = CodeExercise(
         _arrays([1, 1, 3, 3, 7], note="repeated values"),
         _arrays([5, 5], note="only one distinct value"),
         _arrays([0.5, -2.0, 0.5, 0.0], note="negative numbers"),
+        _arrays([0.0002, 0.0001, 0.0004], note="very small gaps"),
     ],
+    random_case=lambda rng: Case(random_numbers(rng, rng.integers(2, 10))),
+    forbidden=[threshold_gains],
     hints=[
         "`np.unique(x)` sorts the values and removes the repeats.",
         "`values[:-1]` holds the lower neighbour of each gap, and `values[1:]` the upper one.",
     ],
     mistakes=[
-        Mistake(_between, "Sort first. Neighbours in the list are not neighbours in value."),
         Mistake(
-            lambda x: _between(sorted(x)),
+            wrong_answers.between, "Sort first. Neighbours in the list are not neighbours in value."
+        ),
+        Mistake(
+            lambda x: wrong_answers.between(sorted(x)),
             "No threshold can separate two equal values. Remove the repeats first.",
         ),
         Mistake(
@@ -272,22 +271,12 @@ CANDIDATES = CodeExercise(
             lambda x: np.diff(np.unique(x)) / 2,
             "That is half of each gap. A midpoint is `(low + high) / 2`.",
         ),
+        Mistake(
+            lambda x: np.floor(solutions.candidates(x)),
+            "Your midpoints are rounded down to whole numbers. Divide with `/`, not `//`.",
+        ),
     ],
 )
-
-
-def _sweep(x: Floats, y: Array, thresholds: Any, pick: Any = max) -> tuple[float, float]:
-    scored = [(t, round(information_gain(x <= t, y), 9)) for t in thresholds]
-    return pick(scored, key=lambda pair: pair[1])
-
-
-def _first_peak(x: Floats, y: Array) -> tuple[float, float]:
-    best = (np.nan, -1.0)
-    for threshold in solutions.candidates(x):
-        if (scored := _sweep(x, y, [threshold]))[1] <= best[1]:
-            break
-        best = scored
-    return best
 
 
 def _threshold_cases() -> list[Case]:
@@ -298,9 +287,15 @@ def _threshold_cases() -> list[Case]:
         _arrays([1, 2, 3], ["cat", "dog", "cat"], note="two thresholds tie"),
         _arrays([1, 1, 2, 2], [0, 1, 0, 1], note="the only threshold has a gain of 0"),
         _arrays([1, 2, 3, 4, 5, 6, 7], [0, 1, 0, 0, 1, 1, 1], note="the gain has two peaks"),
+        _arrays(range(1, 8), list("abacacb"), note="two gains tie once they are rounded"),
         _arrays(pets["weight"].tolist(), is_cat.tolist(), note="the pets' weights"),
         _arrays(melons["density"].tolist(), good.tolist(), note="the melons' densities"),
     ]
+
+
+def _random_column(rng: np.random.Generator) -> Case | None:
+    x = random_numbers(rng, rng.integers(4, 12))
+    return Case(x, random_labels(rng, len(x))) if len(set(x)) > 1 else None
 
 
 BEST_THRESHOLD = CodeExercise(
@@ -317,10 +312,13 @@ BEST_THRESHOLD = CodeExercise(
     answer=solutions.my_best_threshold,
     reference=best_threshold,
     cases=_threshold_cases,
+    random_case=_random_column,
+    n_random=12,
+    forbidden=[threshold_gains, rank_features],
     hints=[
         "One threshold turns `x` into a column with two values, True and False: `x <= t`.",
         "Score that column with `gain(column, y)`. Do not call your own variable `gain` too.",
-        "Collect the gains in a list. `np.argmax` gives the position of the first highest one.",
+        "Replace the best so far only if the new score is higher: an equal one comes too late.",
     ],
     mistakes=[
         Mistake(
@@ -328,23 +326,25 @@ BEST_THRESHOLD = CodeExercise(
             "The two numbers are right, but swapped. Return `(threshold, gain)`.",
         ),
         Mistake(
-            lambda x, y: _sweep(x, y, np.unique(x)[:-1]),
+            lambda x, y: wrong_answers.sweep(x, y, np.unique(x)[:-1]),
             "Your threshold sits on a training value. Use the midpoints from `candidates(x)`.",
         ),
         Mistake(
-            lambda x, y: _sweep(x, y, solutions.candidates(x), min),
+            lambda x, y: wrong_answers.sweep(x, y, solutions.candidates(x), min),
             "You chose the lowest gain. A higher gain is better.",
         ),
         Mistake(
-            lambda x, y: _sweep(np.sort(x), y, solutions.candidates(x)),
+            lambda x, y: wrong_answers.sweep(np.sort(x), y, solutions.candidates(x)),
             "You sorted `x` but not `y`, so the rows lost their labels. Neither needs sorting.",
         ),
         Mistake(
-            lambda x, y: _sweep(x, y, solutions.candidates(x)[::-1]),
+            lambda x, y: wrong_answers.sweep(x, y, solutions.candidates(x)[::-1]),
             "Of tied thresholds you return the highest. Compare with `>`, not `>=`.",
         ),
-        Mistake(_first_peak, "You stop at the first peak. A later one may be higher: try all."),
-        GAIN_AS_A_VARIABLE,
+        Mistake(
+            wrong_answers.first_peak,
+            "You stop at the first peak. A later one may be higher, so go on to the end.",
+        ),
     ],
 )
 

@@ -1,6 +1,5 @@
-"""The exercises of lesson 5, each after the wrong answers that it recognises."""
+"""The exercises of lesson 5."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,14 +11,15 @@ from dtutils.course.authoring import (
     Mistake,
     NumberExercise,
     Option,
+    random_labels,
+    random_numbers,
 )
-from dtutils.course.lesson05 import solutions
+from dtutils.course.lesson05 import solutions, wrong_answers
 from dtutils.estimators.trees import DecisionTreeRegressor
 from dtutils.formulas.impurity import variance
+from dtutils.formulas.rankings import best_threshold, rank_features, threshold_gains
 from dtutils.formulas.splits import variance_reduction
 from dtutils.tables.arrays import Floats
-
-Stump = tuple[float, float, float]
 
 
 def _case(*columns: list[float], note: str = "") -> Case:
@@ -76,32 +76,14 @@ SPLIT = NumberExercise(
 )
 
 
-def _children(x: Any, y: Floats) -> list[Floats]:
-    return [y[x == value] for value in np.unique(x)]
-
-
-def _plain_average(x: Any, y: Floats) -> float:
-    return y.var() - float(np.mean([child.var() for child in _children(x, y)]))
-
-
-def _plain_sum(x: Any, y: Floats) -> float:
-    return y.var() - sum(child.var() for child in _children(x, y))
-
-
-def _what_is_left(x: Any, y: Floats) -> float:
-    return y.var() - variance_reduction(x, y)
-
-
-def _sample_variance(x: Any, y: Floats) -> float:
-    return y.var(ddof=1) - sum(len(c) / len(y) * c.var(ddof=1) for c in _children(x, y))
-
-
-def _standard_deviation(x: Any, y: Floats) -> float:
-    return y.std() - sum(len(c) / len(y) * c.std() for c in _children(x, y))
-
-
 def _split_case(x: list[Any], y: list[float], note: str = "") -> Case:
     return Case(np.array(x), np.array(y, dtype=float), note=note)
+
+
+def _random_split(rng: np.random.Generator) -> Case:
+    n = int(rng.integers(4, 12))
+    x = random_labels(rng, n) if rng.random() < 0.7 else random_numbers(rng, n)
+    return Case(x, random_numbers(rng, n))
 
 
 VARIANCE_REDUCTION = CodeExercise(
@@ -122,7 +104,10 @@ VARIANCE_REDUCTION = CodeExercise(
         _split_case([True, True, True, False], [2, 4, 9, 20], "a child with one row"),
         _split_case(["a", "a", "a"], [1, 2, 6], "x has one value, so nothing is split"),
         _split_case([0, 1, 2, 0, 1, 2, 2], [1, 5, 8, 2, 4, 9, 13], "three children"),
+        _split_case(["a", "b", "a"], [4, 4, 4], "all targets are equal"),
     ],
+    random_case=_random_split,
+    forbidden=[rank_features],
     hints=[
         "This is your information gain from lesson 2, with variance in place of entropy.",
         "Loop over `np.unique(x)`. The targets in one child are `y[x == value]`.",
@@ -130,62 +115,46 @@ VARIANCE_REDUCTION = CodeExercise(
     ],
     mistakes=[
         Mistake(
-            _plain_average,
+            wrong_answers.plain_average,
             "Your children count equally. Weight each one by its share of the rows.",
         ),
         Mistake(
-            _plain_sum,
+            wrong_answers.plain_sum,
             "You added the children's variances. Multiply each by its share of the rows first.",
         ),
-        Mistake(_what_is_left, "That is the variance that is left. Subtract it from the parent's."),
         Mistake(
-            _sample_variance,
+            wrong_answers.what_is_left,
+            "That is the variance that is left. Subtract it from the parent's.",
+        ),
+        Mistake(
+            wrong_answers.sample_variance,
             "You divided by $n - 1$, as pandas does by default. Use NumPy's `y.var()`.",
         ),
-        Mistake(_standard_deviation, "You used the standard deviation. Use `var`, not `std`."),
+        Mistake(
+            wrong_answers.standard_deviation,
+            "You used the standard deviation. Use `var`, not `std`.",
+        ),
     ],
 )
 
 
-def _total_error(left: Floats, right: Floats) -> float:
-    return len(left) * left.var() + len(right) * right.var()
+def _is_clear_cut(x: Floats, y: Floats, depth: int) -> bool:
+    """Whether one threshold is clearly the best, in every node down to this depth."""
+    if depth == 0 or len(set(x)) == 1:
+        return True
+    scores = {t: solutions.reduction(x <= t, y) for t in solutions.candidates(x)}
+    best = max(scores, key=lambda t: scores[t])
+    rivals = [0, *(score for t, score in scores.items() if t != best)]
+    sides = (x <= best, x > best)
+    return scores[best] > max(rivals) + 1e-6 and all(
+        _is_clear_cut(x[side], y[side], depth - 1) for side in sides
+    )
 
 
-def _stump_with(x: Floats, y: Floats, cost: Callable[[Floats, Floats], float]) -> Stump:
-    values = np.unique(x)
-    best = min((values[:-1] + values[1:]) / 2, key=lambda t: cost(y[x <= t], y[x > t]))
-    return best, y[x <= best].mean(), y[x > best].mean()
-
-
-def _unweighted_stump(x: Floats, y: Floats) -> Stump:
-    return _stump_with(x, y, lambda left, right: left.var() + right.var())
-
-
-def _worst_stump(x: Floats, y: Floats) -> Stump:
-    return _stump_with(x, y, lambda left, right: -_total_error(left, right))
-
-
-def _threshold_on_a_value(x: Floats, y: Floats) -> Stump:
-    threshold, left, right = solutions.my_stump(x, y)
-    return x[x <= threshold].max(), left, right
-
-
-def _means_of_x(x: Floats, y: Floats) -> Stump:
-    threshold = solutions.my_stump(x, y)[0]
-    return threshold, x[x <= threshold].mean(), x[x > threshold].mean()
-
-
-def _keeps_repeats(x: Floats, y: Floats) -> Stump:
-    values = np.sort(x)
-    midpoints = [t for t in (values[:-1] + values[1:]) / 2 if t < x.max()]
-    best = min(midpoints, key=lambda t: _total_error(y[x <= t], y[x > t]))
-    return best, y[x <= best].mean(), y[x > best].mean()
-
-
-def _unsorted(x: Floats, y: Floats) -> Stump:
-    midpoints = [t for t in (x[:-1] + x[1:]) / 2 if t < x.max()]
-    best = min(midpoints, key=lambda t: _total_error(y[x <= t], y[x > t]))
-    return best, y[x <= best].mean(), y[x > best].mean()
+def _random_stump(rng: np.random.Generator) -> Case | None:
+    n = int(rng.integers(4, 10))
+    x, y = random_numbers(rng, n), random_numbers(rng, n)
+    return Case(x, y) if len(set(x)) > 1 and _is_clear_cut(x, y, 1) else None
 
 
 STUMP = CodeExercise(
@@ -195,9 +164,9 @@ STUMP = CodeExercise(
         Write `my_stump(x, y)`. Both are NumPy arrays of numbers, one entry for each row. `x` has
         at least two different values; it may repeat values and is not sorted.
 
-        Try each midpoint `t` between neighbouring distinct values of `x`. Rows with `x <= t` go
-        left. Keep the `t` with the largest variance reduction, and return three numbers:
-        `(t, mean of y on the left, mean of y on the right)`. The checks have no ties.
+        Try each threshold `t` in `candidates(x)`. Rows with `x <= t` go left. Keep the `t` with
+        the largest variance reduction, even if that is 0, and return three numbers:
+        `(t, mean of y on the left, mean of y on the right)`. If thresholds tie, any will do.
     """,
     answer=solutions.my_stump,
     cases=[
@@ -208,40 +177,63 @@ STUMP = CodeExercise(
         _case([1, 2, 3, 4, 5, 6], [0, 4, 2, 6, 5, 8], note="no clear jump"),
         _case([-3, -1, 0, 2, 5], [-1, -2, -1, -2, 9], note="the best cut is the last"),
         _case([7, 2, 9, 4, 1, 6, 3, 8], [6, 4, 10, 1, 0, 7, 2, 4]),
+        # One threshold each, so that no case has a tie.
+        _case([1, 3, 3], [5, 5, 5], note="all targets are equal, so the best reduction is 0"),
+        _case([1, 1, 2, 2], [0, 4, 4, 0], note="the only threshold has a reduction of 0"),
+        _case([1, 2, 3], [0.0001, 0.0002, 0.0009], note="tiny targets: do not round the scores"),
+        _case([1, 2, 3], [1e6, 2e6, 9e6], note="huge targets"),
     ],
+    random_case=_random_stump,
+    forbidden=[best_threshold, threshold_gains, rank_features],
     hints=[
-        """There are three steps: list the midpoints, score each one, and take the two means at
-        the best one.""",
-        """`values = np.unique(x)` is sorted and has no repeats. The midpoints are
-        `(values[:-1] + values[1:]) / 2`.""",
-        """For a midpoint `t`, the left side is `y[x <= t]`. The largest reduction is the smallest
-        `len(left) * left.var() + len(right) * right.var()`.""",
+        """You wrote both parts before. `candidates` is `dt.course.yours_or_ours("04/candidates")`,
+        and `reduction` is your `my_variance_reduction`.""",
+        """A threshold makes a column of True and False, so `reduction(x <= t, y)` scores it.
+        `[reduction(x <= t, y) for t in thresholds]` scores them all.""",
+        "The targets on the left are `y[x <= best]`. Take their mean, and that of the others.",
     ],
     mistakes=[
         Mistake(
-            _unweighted_stump,
-            """You added the two variances without weights, which favours cutting off one row.
+            wrong_answers.unweighted_stump,
+            """Your two variances count equally, which favours cutting off one row.
             Multiply each variance by its side's share of the rows.""",
         ),
         Mistake(
-            _worst_stump,
+            wrong_answers.worst_stump,
             "You kept the worst cut. Look for the largest reduction, which is the smallest error.",
         ),
         Mistake(
-            _threshold_on_a_value,
+            wrong_answers.threshold_on_a_value,
             "The two sides are right, but the threshold should be halfway between two values.",
         ),
-        Mistake(_means_of_x, "Those are the means of `x`. A leaf predicts the mean of `y`."),
         Mistake(
-            _unsorted,
+            wrong_answers.means_of_x, "Those are the means of `x`. A leaf predicts the mean of `y`."
+        ),
+        Mistake(
+            wrong_answers.unsorted,
             "You took midpoints of neighbouring rows. Sort the values first, with `np.unique(x)`.",
         ),
         Mistake(
-            _keeps_repeats,
+            wrong_answers.keeps_repeats,
             "Two equal values have no midpoint between them. `np.unique(x)` drops the repeats.",
         ),
+        Mistake(
+            wrong_answers.needs_a_gain(None),
+            """You return `None` just when no threshold reduces the variance. A stump is needed
+            then too. If you keep a best score so far, start it below 0.""",
+        ),
+        Mistake(
+            wrong_answers.needs_a_gain(TypeError),
+            """Your function fails just when no threshold reduces the variance. Is the best
+            threshold still `None` then? If you keep a best score so far, start it below 0.""",
+        ),
+        Mistake(
+            wrong_answers.needs_a_gain(UnboundLocalError),
+            """When no threshold reduces the variance, one of your variables is never set. If you
+            keep a best score so far, start it below 0.""",
+        ),
     ],
-    takeaway="Keep this function. In lesson 7 you will build a booster out of it.",
+    takeaway="In lesson 7 you will build a booster out of this function.",
 )
 
 
@@ -251,24 +243,10 @@ def _tree_prediction(x: Floats, y: Floats, x_new: float, depth: int) -> float:
     return DecisionTreeRegressor(max_depth=depth).fit(x[:, None], y).predict([[x_new]])[0]
 
 
-def _one_split_only(x: Floats, y: Floats, x_new: float, depth: int) -> float:
-    return solutions.my_staircase(x, y, x_new, min(depth, 1))
-
-
-def _never_counts_down(x: Floats, y: Floats, x_new: float, depth: int) -> float:
-    return solutions.my_staircase(x, y, x_new, len(x) if depth else 0)
-
-
-def _threshold_goes_right(x: Floats, y: Floats, x_new: float, depth: int) -> float:
-    return solutions.my_staircase(x, y, x_new + 1e-9, depth)
-
-
-def _splits_a_single_value(x: Floats, y: Floats, x_new: float, depth: int) -> float:
-    if depth == 0:
-        return y.mean()
-    threshold = solutions.my_stump(x, y)[0]
-    side = (x <= threshold) == (x_new <= threshold)
-    return _splits_a_single_value(x[side], y[side], x_new, depth - 1)
+def _random_staircase(rng: np.random.Generator) -> Case | None:
+    n, depth = int(rng.integers(4, 10)), int(rng.integers(1, 4))
+    x, y, x_new = random_numbers(rng, n), random_numbers(rng, n), int(rng.integers(-6, 16)) / 2
+    return Case(x, y, x_new, depth) if _is_clear_cut(x, y, depth) else None
 
 
 _X, _Y = np.arange(1.0, 7.0), np.array([1.0, 2.0, 6.0, 20.0, 26.0, 28.0])
@@ -295,39 +273,39 @@ STAIRCASE = CodeExercise(
         Case(_X, _Y, 3.5, 1, note="x_new is exactly the threshold"),
         Case(_X, _Y, 4.1, 9, note="more depth than the rows can use"),
         Case(np.array([2.0, 1, 2]), np.array([5.0, 0, 8]), 2.0, 3, note="two rows share an x"),
+        Case(_X, np.full(6, 3.0), 2.0, 2, note="all targets are equal"),
     ],
+    random_case=_random_staircase,
     hints=[
         "Start with the leaf: `if depth == 0 or len(np.unique(x)) == 1`, return the mean of `y`.",
         "If `x_new <= threshold`, the rows to keep are `x <= threshold`. If not, `x > threshold`.",
         "Return `my_staircase(x[keep], y[keep], x_new, depth - 1)`.",
     ],
     mistakes=[
-        Mistake(_one_split_only, "You stop after one split. Call `my_staircase` on the child."),
-        Mistake(_never_counts_down, "Your tree grows too deep. Pass `depth - 1` to the child."),
-        Mistake(_threshold_goes_right, "A value equal to the threshold goes left: use `<=`."),
         Mistake(
-            _splits_a_single_value,
-            """Your function stopped with an error. Does it return the mean when all values of `x`
-            are equal? `stump` needs two different values.""",
+            wrong_answers.one_split_only,
+            "You stop after one split. Call `my_staircase` on the child.",
+        ),
+        Mistake(
+            wrong_answers.never_counts_down,
+            "Your tree grows too deep. Pass `depth - 1` to the child.",
+        ),
+        Mistake(
+            wrong_answers.threshold_goes_right,
+            "A value equal to the threshold goes left: use `<=`.",
+        ),
+        Mistake(
+            wrong_answers.splits_a_single_value,
+            """Your function fails just when it reaches a node whose values of `x` are all equal.
+            Return the mean there: `stump` needs two different values.""",
         ),
     ],
 )
 
 
-def _no_root(actual: Floats, predicted: Floats) -> float:
-    return float(np.mean((actual - predicted) ** 2))
-
-
-def _absolute_error(actual: Floats, predicted: Floats) -> float:
-    return float(np.mean(np.abs(actual - predicted)))
-
-
-def _no_mean(actual: Floats, predicted: Floats) -> float:
-    return np.sqrt(np.sum((actual - predicted) ** 2))
-
-
-def _spread_of_errors(actual: Floats, predicted: Floats) -> float:
-    return float(np.std(actual - predicted))
+def _random_errors(rng: np.random.Generator) -> Case:
+    n = int(rng.integers(1, 8))
+    return Case(random_numbers(rng, n), random_numbers(rng, n))
 
 
 RMSE = CodeExercise(
@@ -344,16 +322,32 @@ RMSE = CodeExercise(
         _case([1, 2, 3], [1, 2, 3], note="perfect predictions"),
         _case([0, 0, 0, 0], [2, -2, 6, -6], note="errors in both directions"),
     ],
+    random_case=_random_errors,
     hints=[
         "Read the name from right to left: error, squared, mean, root.",
         "The squared errors are `(actual - predicted) ** 2`. Then use `np.mean` and `np.sqrt`.",
     ],
     mistakes=[
-        Mistake(_no_root, "That is the mean squared error. Take its square root."),
-        Mistake(_absolute_error, "That is the mean absolute error. Take the root after the mean."),
-        Mistake(_no_mean, "You summed the squared errors. Take their mean."),
+        Mistake(wrong_answers.no_root, "That is the mean squared error. Take its square root."),
         Mistake(
-            _spread_of_errors,
+            wrong_answers.absolute_error,
+            "That is the mean absolute error. Take the root after the mean.",
+        ),
+        Mistake(wrong_answers.no_mean, "You summed the squared errors. Take their mean."),
+        Mistake(
+            lambda actual, predicted: np.sum((actual - predicted) ** 2),
+            "That is the sum of the squared errors. Take their mean, and then its square root.",
+        ),
+        Mistake(
+            lambda actual, predicted: wrong_answers.no_mean(actual, predicted) / len(actual),
+            "You divide by the number of rows after the square root. Divide first.",
+        ),
+        Mistake(
+            lambda actual, predicted: abs(np.mean(actual - predicted)),
+            "Errors of opposite signs cancel in your mean. Square each error before you average.",
+        ),
+        Mistake(
+            wrong_answers.spread_of_errors,
             "`np.std` subtracts the mean error first, so it hides a model that is always too high.",
         ),
     ],

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from dtutils.course.lesson04.solutions import candidates
 from dtutils.tables.arrays import Floats
 
 
@@ -17,17 +18,15 @@ def my_variance_reduction(x: Any, y: Floats) -> float:
     return y.var() - after
 
 
+reduction = my_variance_reduction
+
+
 def my_stump(x: Floats, y: Floats) -> tuple[float, float, float]:
     """The best single split of y on x: (threshold, left mean, right mean)."""
-    values = np.unique(x)  # sorted, and each value once
-    midpoints = (values[:-1] + values[1:]) / 2
-
-    def squared_error(threshold: float) -> float:
-        left, right = y[x <= threshold], y[x > threshold]
-        # Rows times variance is a side's sum of squared errors, so the larger side counts more.
-        return len(left) * left.var() + len(right) * right.var()
-
-    best = min(midpoints, key=squared_error)  # on a tie, min keeps the first: the lowest
+    # Lesson 4's search, with the variance reduction in place of the gain.
+    thresholds = candidates(x)
+    scores = [reduction(x <= t, y) for t in thresholds]
+    best = thresholds[np.argmax(scores)]  # there is one even if every score is 0
     return best, y[x <= best].mean(), y[x > best].mean()
 
 

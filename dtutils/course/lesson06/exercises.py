@@ -1,8 +1,6 @@
-"""The exercises of lesson 6, each after the wrong answers that it recognises."""
+"""The exercises of lesson 6."""
 
 from collections import Counter
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -13,12 +11,18 @@ from dtutils.course.authoring import (
     Mistake,
     NumberExercise,
     Option,
-    contents,
+    random_labels,
+    repeated,
 )
-from dtutils.course.lesson06 import random_trees, solutions
-from dtutils.course.lesson06.random_trees import BEGIN, FIT
+from dtutils.course.lesson06 import draws, random_trees, solutions, wrong_answers
+from dtutils.course.lesson06.draws import N_DRAWS
 
-Generator = np.random.Generator
+
+def _random_votes(rng: np.random.Generator) -> Case:
+    n = int(rng.integers(2, 10))
+    votes = random_labels(rng, n, k=4) if rng.random() < 0.7 else rng.choice([-1, 2, 10], n)
+    return Case(votes.tolist())
+
 
 VOTE = CodeExercise(
     id="06/vote",
@@ -35,7 +39,9 @@ VOTE = CodeExercise(
         Case(["fox", "cat", "fox", "dog", "owl"], note="the winner has less than half the votes"),
         Case(["dog", "cat", "cat", "dog"], note="a tie"),
         Case([7, 2, 7, 7, 2], note="labels that are numbers"),
+        Case([10, 9], note="a tie between numbers"),
     ],
+    random_case=_random_votes,
     hints=[
         "`np.unique(votes, return_counts=True)` gives the sorted labels and their counts.",
         "`counts.argmax()` is the position of the first largest count. Return the label there.",
@@ -83,39 +89,6 @@ TWO_WAYS = NumberExercise(
     ],
 )
 
-N_DRAWS = 200
-
-
-def _is_list(got: Any) -> bool:
-    return isinstance(got, list)
-
-
-def _many_bags(function: Callable[..., Any], n: int) -> Any:
-    """Many calls with one generator, or the first result if it is not even a list."""
-    rng = np.random.default_rng(0)
-    bags = [contents(function(n, rng)) for _ in range(N_DRAWS)]
-    return bags if all(map(_is_list, bags)) else bags[0]
-
-
-def _drawn(samples: list[list[Any]]) -> set[Any]:
-    return {item for sample in samples for item in sample}
-
-
-def _never_changes(samples: list[list[Any]]) -> bool:
-    return all(sample == samples[0] for sample in samples)
-
-
-def _judge_bags(bags: Any, n: int) -> str | None:
-    if not _is_list(bags) or not bags or not all(_is_list(b) and len(b) == n for b in bags):
-        return "Return one list or array of exactly `n` row numbers."
-    if not all(type(row) is int for row in _drawn(bags)) or _drawn(bags) != set(range(n)):
-        return f"Over {N_DRAWS} calls, every whole number from 0 to `n - 1` should occur, no other."
-    left_out = np.mean([1 - len(set(bag)) / n for bag in bags])
-    if abs(left_out - (1 - 1 / n) ** n) > 0.05 or (n > 1 and _never_changes(bags)):
-        return "Each draw should give every row the same chance, whatever was drawn before."
-    return None
-
-
 BOOTSTRAP = CodeExercise(
     id="06/bootstrap",
     title="Draw a bag",
@@ -127,9 +100,11 @@ BOOTSTRAP = CodeExercise(
         random numbers. The check calls your function {N_DRAWS} times and looks at all the bags.
     """,
     answer=solutions.my_bootstrap,
-    probe=_many_bags,
-    judge=_judge_bags,
-    cases=[Case(5), Case(1, note="a single row"), Case(30)],
+    probe=repeated(N_DRAWS),
+    judge=draws.judge_bags,
+    cases=[Case(5), Case(1, note="a single row"), Case(2), Case(3)],
+    random_case=lambda rng: Case(int(rng.integers(6, 30))),
+    n_random=2,
     hints=[
         "You need `n` whole numbers, each chosen without looking at the others.",
         "`rng.integers(low, high, size=...)` draws from `low` up to, but not including, `high`.",
@@ -137,29 +112,41 @@ BOOTSTRAP = CodeExercise(
     mistakes=[
         Mistake(
             lambda n, rng: rng.permutation(n),
-            """You drew without replacement, so every bag is the whole table in a new order, and
+            """Every bag holds each row exactly once, as in a draw without replacement. Then
             every tree would be the same. Let a row be drawn again.""",
             sign=lambda bags, n: all(sorted(bag) == list(range(n)) for bag in bags),
         ),
         Mistake(
             lambda n, rng: np.random.default_rng(1).integers(n, size=n),
-            "Every call gives the same bag. Use the `rng` you are given; do not make a new one.",
-            sign=lambda bags, n: len(bags) == N_DRAWS and _never_changes(bags),
+            "Every call gives the same bag. Draw with the `rng` that you are given, and no other.",
+            sign=lambda bags, n: draws.never_change(bags),
         ),
         Mistake(
             lambda n, rng: rng.integers(0, n - 1, size=n),
             "The last row is never drawn. `rng.integers` already leaves out its upper end.",
-            sign=lambda bags, n: _drawn(bags) == set(range(n - 1)),
+            sign=lambda bags, n: set(draws.drawn(bags)) == set(range(n - 1)),
+        ),
+        Mistake(
+            lambda n, rng: rng.integers(0, n + 1, size=n),
+            "You draw the number `n` too, but the last row is `n - 1`.",
+            sign=lambda bags, n: set(draws.drawn(bags)) == set(range(n + 1)),
+        ),
+        Mistake(
+            lambda n, rng: np.round(rng.random(n) * (n - 1)).astype(int),
+            """The first and the last row come up half as often as the others. Rounding a random
+            fraction does that: only one side rounds to each end. Use `rng.integers`.""",
+            sign=draws.has_rare_ends,
         ),
         Mistake(
             lambda n, rng: np.unique(rng.integers(n, size=n)),
             "You removed the repeats. Keep them: a bag has `n` entries.",
-            sign=lambda bags, n: len(set(map(len, bags))) > 1,
+            sign=lambda bags, n: (
+                len(set(map(len, bags))) > 1 and not any(map(draws.has_repeats, bags))
+            ),
         ),
         Mistake(
             lambda n, rng: rng.randint(0, n, size=n),
-            """Your function stopped with an error. Does it call `rng.randint`? A generator's
-            method for whole numbers is `rng.integers`.""",
+            "A generator has no method `randint`. Its method for whole numbers is `rng.integers`.",
         ),
     ],
 )
@@ -189,30 +176,9 @@ LEFT_OUT = NumberExercise(
 )
 
 
-def _many_draws(function: Callable[..., Any], names: list[str], m: int) -> Any:
-    rng = np.random.default_rng(0)
-    draws = [contents(function(list(names), m, rng)) for _ in range(N_DRAWS)]
-    draws = [sorted(draw) if isinstance(draw, set) else draw for draw in draws]
-    return draws if all(map(_is_list, draws)) else draws[0]
-
-
-def _judge_draws(draws: Any, names: list[str], m: int) -> str | None:
-    size = min(m, len(names))
-    if not _is_list(draws) or not draws or not all(_is_list(d) for d in draws):
-        return "Return a list of names, even if it holds only one."
-    if not all(len(draw) == len(set(draw)) == size for draw in draws):
-        return f"Each call should return {size} of the names here, all different."
-    if _drawn(draws) != set(names):
-        return f"Over {N_DRAWS} calls, each of the names should occur, and nothing else."
-    return None
-
-
-def _with_replacement(names: list[str], m: int, rng: Generator) -> Any:
-    return rng.choice(names, min(m, len(names)))
-
-
-def _too_many(names: list[str], m: int, rng: Generator) -> Any:
-    return rng.choice(names, m, replace=False)
+def _random_names(rng: np.random.Generator) -> Case:
+    names = list(dict.fromkeys(random_labels(rng, 6, k=8).tolist()))
+    return Case(names, int(rng.integers(1, 5)))
 
 
 DRAW_FEATURES = CodeExercise(
@@ -221,36 +187,43 @@ DRAW_FEATURES = CodeExercise(
     task=f"""
         Write `my_draw_features(names, m, rng)`. `names` is a list of column names. Return a list
         of `m` **different** names, chosen at random with `rng`. If there are fewer than `m`
-        names, return all of them. The order does not matter.
+        names, return all of them. The order does not matter. Leave `names` itself as it is.
 
         The check calls your function {N_DRAWS} times and looks at all the draws.
     """,
     answer=solutions.my_draw_features,
-    probe=_many_draws,
-    judge=_judge_draws,
+    probe=draws.draw_many,
+    judge=draws.judge_draws,
     cases=[
         Case(["ears", "face", "tail"], 2),
         Case(["ears", "face", "tail"], 1),
         Case(["ears", "face"], 3, note="fewer names than m"),
+        Case(["ears", "face", "tail", "paws"], 2),
         Case(list("abcdefghi"), 3),
     ],
+    random_case=_random_names,
+    n_random=3,
     hints=[
         "`rng.choice(names, size=...)` draws from a list. By default it draws with replacement.",
         "Pass `replace=False` and `size=min(m, len(names))`. `.tolist()` makes the result a list.",
     ],
     mistakes=[
         Mistake(
-            _with_replacement,
+            lambda names, m, rng: rng.choice(names, min(m, len(names))),
             """A name came up twice in one draw. Rows are drawn with replacement, but features
             without: pass `replace=False`.""",
-            sign=lambda draws, names, m: any(_is_list(d) and len(set(d)) < len(d) for d in draws),
+            sign=lambda got, names, m: m == 1 or any(map(draws.has_repeats, got)),
         ),
         Mistake(
             lambda names, m, rng: names[:m],
             "Every call gives the same names. Choose them with the `rng` you are given.",
-            sign=lambda draws, names, m: len(draws) == N_DRAWS and _never_changes(draws),
+            sign=lambda got, names, m: m >= len(names) or draws.never_change(got),
         ),
-        Mistake(_too_many, "You cannot draw more names than there are. Draw `min(m, len(names))`."),
+        Mistake(
+            lambda names, m, rng: rng.choice(names, m, replace=False),
+            "You cannot draw more names than there are. Draw `min(m, len(names))`.",
+            sign=lambda got, names, m: draws.judge_draws(got, names, m) is None,
+        ),
     ],
 )
 
@@ -261,14 +234,20 @@ RANDOM_TREE = CodeExercise(
         `my_random_tree(X, y, values, m, rng)` is `my_build` from lesson 3, with one change: each
         node draws `m` of its useful columns, and asks the best question among **those**.
 
-        Fill in the two gaps, or paste your own `my_build` and change it. Use
+        Fill in the two gaps. Use
         `draw_features(names, m, rng)` and `best_feature(X, y)`. The second takes a table, and
         returns the name of its best column.
     """,
     answer=solutions.my_random_tree,
     probe=random_trees.grow_many,
     judge=random_trees.judge,
-    cases=[Case(random_trees.TABLE, random_trees.LABELS, m) for m in (3, 2, 1)],
+    cases=[
+        Case({"ears": ["p", "p"]}, ["yes", "no"], 1, note="no column is useful"),
+        Case({name: ["p", "q"] for name in "abcd"}, ["no", "yes"], 1, note="any column will do"),
+        *(Case(random_trees.TABLE, random_trees.LABELS, m) for m in (3, 2, 1)),
+    ],
+    random_case=random_trees.random_table,
+    n_random=6,
     hints=[
         "The names to draw from are `list(X.columns)`.",
         "If `drawn` is the list of drawn names, give `best_feature` the table `X[drawn]`.",
@@ -279,49 +258,35 @@ RANDOM_TREE = CodeExercise(
             random_trees.draws_once,
             """Some trees stop before they fit their rows. Do the children get only the drawn
             columns? Pass all the columns down, so that each child can draw again.""",
-            sign=lambda got, X, y, m: m < 3 and not got[FIT],
+            sign=random_trees.shows_draws_once,
         ),
         Mistake(
             random_trees.never_draws,
             "Your trees always ask the best question of all. Give `best_feature` only `X[drawn]`.",
-            sign=lambda got, X, y, m: m < 3 and got[BEGIN] == ["good"],
+            sign=random_trees.shows_never_draws,
         ),
         Mistake(
             random_trees.ignores_the_gain,
             "Your question is random. Only the draw should be: then take the best drawn column.",
-            sign=lambda got, X, y, m: m == 3 and len(got[BEGIN]) > 1,
+            sign=random_trees.shows_ignores_the_gain,
         ),
         Mistake(
             random_trees.random_root_only,
             "Only your root is random. Build the children with `my_random_tree`, and the same `m`.",
-            sign=lambda got, X, y, m: m == 1 and "fair, then poor" not in got[BEGIN],
+            sign=random_trees.shows_random_root_only,
         ),
     ],
 )
 
-Said = list[list[Any]]
-Bags = list[list[int]]
 
-
-def _verdicts(predictions: Said, bags: Bags, y: list[Any], *, in_bag: set[bool]) -> list[bool]:
-    """For each row that gets a vote, whether it is right. `in_bag` says which trees may vote."""
-    trees = list(zip(predictions, bags, strict=True))
-    votes = [[said[i] for said, bag in trees if (i in bag) in in_bag] for i in range(len(y))]
-    return [solutions.my_vote(v) == label for v, label in zip(votes, y, strict=True) if v]
-
-
-def _tree_by_tree(predictions: Said, bags: Bags, y: list[Any]) -> float:
-    trees = zip(predictions, bags, strict=True)
-    scores = [_verdicts([said], [bag], y, in_bag={False}) for said, bag in trees]
-    return float(np.mean([np.mean(score) for score in scores if score]))
-
-
-def _votes_on_nothing(predictions: Said, bags: Bags, y: list[Any]) -> float:
-    trees = list(zip(predictions, bags, strict=True))
-    votes = [[said[i] for said, bag in trees if i not in bag] for i in range(len(y))]
-    return float(
-        np.mean([solutions.my_vote(v) == label for v, label in zip(votes, y, strict=True)])
-    )
+def _random_forest(rng: np.random.Generator) -> Case | None:
+    n, trees = int(rng.integers(3, 6)), int(rng.integers(2, 6))
+    labels = np.array(["a", "ab"] if rng.random() < 0.5 else [0, 1, 2])  # short, to fit a card
+    predictions = rng.choice(labels, (trees, n)).tolist()
+    bags = rng.integers(n, size=(trees, n)).tolist()
+    if all(len(set(bag)) == n for bag in bags):
+        return None
+    return Case(predictions, bags, rng.choice(labels, n).tolist())
 
 
 OUT_OF_BAG = CodeExercise(
@@ -351,8 +316,15 @@ OUT_OF_BAG = CodeExercise(
             list("abbb"),
             note="row 0 is in every bag",
         ),
+        Case(
+            [list("aaa"), list("bbb")],
+            [[1, 1, 2], [0, 0, 0]],
+            list("abb"),
+            note="one tree judges row 0, and the other judges rows 1 and 2",
+        ),
         Case([[1, 0, 1]], [[0, 0, 1]], [1, 0, 1], note="one tree, and one row out of its bag"),
     ],
+    random_case=_random_forest,
     hints=[
         "Loop over the rows, not the trees. For each row, first collect a list of votes.",
         "Row `i` gets `[predictions[t][i] for t in range(len(bags)) if i not in bags[t]]`.",
@@ -360,25 +332,25 @@ OUT_OF_BAG = CodeExercise(
     ],
     mistakes=[
         Mistake(
-            lambda *given: np.mean(_verdicts(*given, in_bag={True, False})),
+            lambda *given: np.mean(wrong_answers.verdicts(*given, in_bag={True, False})),
             "All your trees vote, so this is the training accuracy. Ask only those out of the bag.",
         ),
         Mistake(
-            lambda *given: np.mean(_verdicts(*given, in_bag={True})),
+            lambda *given: np.mean(wrong_answers.verdicts(*given, in_bag={True})),
             "You asked the trees that saw the row. Ask the others: `i not in bags[t]`.",
         ),
         Mistake(
-            _tree_by_tree,
+            wrong_answers.tree_by_tree,
             "You scored each tree alone and averaged. Vote first, for each row; then score.",
         ),
         Mistake(
-            lambda *given: sum(_verdicts(*given, in_bag={False})) / len(given[2]),
+            lambda *given: sum(wrong_answers.verdicts(*given, in_bag={False})) / len(given[2]),
             "A row with no votes counts as wrong in your score. Divide by the rows that got votes.",
         ),
         Mistake(
-            _votes_on_nothing,
-            """Your function stopped with an error. A row that is in every bag has no votes: do you
-            skip it before you call `vote`?""",
+            wrong_answers.votes_on_nothing,
+            """Your function fails just when a row is in every bag. Such a row has no votes: skip
+            it before you call `vote`.""",
         ),
     ],
 )
