@@ -12,7 +12,7 @@ IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 1
 INSTALL := $(PY) -m pip install --constraint constraints.txt --editable
 
 .PHONY: help setup lab edit test mutants refresh lint test-browser test-wheel test-embeddings bench
-.PHONY: setup-checks test-floors test-platforms test-released test-marking
+.PHONY: setup-checks test-floors test-platforms test-released test-marking translate
 
 help:
 	@echo "make lab              set everything up and open your copy of the course, in $(FOLDER)"
@@ -21,6 +21,7 @@ help:
 	@echo "make test             run the tests, the doctests and the notebooks"
 	@echo "make mutants          see that each small change to a solution fails its check"
 	@echo "make refresh          run the notebooks again and store their outputs"
+	@echo "make translate        bring the Chinese edition up to the English, and list what to mend"
 	@echo "make lint             check style, types and the direction of imports"
 	@echo "make test-browser     run the lessons in JupyterLab, in Chromium"
 	@echo "make test-wheel       install the package in a clean environment and try it"
@@ -82,6 +83,9 @@ mutants: setup
 
 refresh: setup
 	$(PY) -m tools.refresh $(NOTEBOOKS)
+
+translate: $(VENV)/.installed
+	$(PY) -m tools.translate $(ARGS)
 
 lint: $(VENV)/.installed
 	$(PY) -m ruff check .

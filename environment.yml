@@ -19,6 +19,7 @@ dependencies:
   - py-xgboost=3.2.0=cpu*
   - scikit-learn=1.9.1
   - scipy=1.17.1
+  - babel>=2.17
   - filelock>=3.15
   - ipykernel>=6.29
   - ipywidgets>=8.1
@@ -38,6 +39,7 @@ dependencies:
   - nbval=0.11.0
   - pytest>=8.4
   - pytest-xdist>=3.6
+  - ruff>=0.11
   - pip
   - pip:
       - noto-cjk-sans-otc==0.0.1

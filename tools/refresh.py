@@ -14,7 +14,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from tools.kernel import CELL_TIMEOUT_SECONDS, kernel_manager, prepare_environment
-from tools.notebooks import NOTEBOOKS
+from tools.notebooks import EVERY_EDITION
 from tools.outputs import WIDGET_VIEW, is_exempt, run_problems, tidy, value_difference
 
 METADATA = {
@@ -116,7 +116,7 @@ def figures(outputs: list[NotebookNode]) -> list[NotebookNode]:
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.refresh", description=__doc__)
     parser.add_argument("notebooks", nargs="*", type=Path, help="default: all in notebooks/")
-    paths = parser.parse_args(arguments).notebooks or NOTEBOOKS
+    paths = parser.parse_args(arguments).notebooks or EVERY_EDITION
     if missing := [str(path) for path in paths if not path.is_file()]:
         parser.error(f"no such notebook: {', '.join(missing)}")
 

@@ -2,10 +2,13 @@
 
 import ast
 import inspect
+import io
 import textwrap
-from typing import Any
+import tokenize
+from typing import Any, NamedTuple
 
 from dtutils.course.checking.cards import Card
+from dtutils.language import tr
 
 Definition = ast.FunctionDef | ast.ClassDef | ast.Module
 
@@ -30,7 +33,7 @@ def show_source(*objects: Any) -> Card:
     True
     """
     source = "\n\n\n".join(without_docstrings(source_of(obj)) for obj in objects)
-    return Card("", verbatim=source, language="python", colour=None).show()
+    return Card("", verbatim=with_remarks_translated(source), language="python", colour=None).show()
 
 
 def source_of(obj: Any) -> str:
@@ -48,6 +51,32 @@ def without_docstrings(source: str) -> str:
             start, end = node.body[0].lineno - 1, node.body[0].end_lineno or 0
             dropped.update(range(start, end if lines[end].strip() else end + 1))
     return "\n".join(line for number, line in enumerate(lines) if number not in dropped)
+
+
+class Remark(NamedTuple):
+    """The text of a comment or a docstring, and where in the source it starts."""
+
+    start: int
+    text: str
+
+
+def remarks_in(source: str) -> list[Remark]:
+    starts, remarks = [0], []
+    for line in source.split("\n"):
+        starts.append(starts[-1] + len(line) + 1)
+    for token in tokenize.generate_tokens(io.StringIO(source).readline):
+        start = starts[token.start[0] - 1] + token.start[1] if token.string else 0
+        if token.type == tokenize.COMMENT:
+            remarks.append(Remark(start + 2, token.string[2:]))
+        elif token.type == tokenize.STRING and token.string.startswith('"""'):
+            remarks.append(Remark(start + 3, token.string[3:-3]))
+    return remarks
+
+
+def with_remarks_translated(source: str) -> str:
+    for start, text in reversed(remarks_in(source)):
+        source = source[:start] + tr(text) + source[start + len(text) :]
+    return source
 
 
 def without_annotations(source: str) -> str:
