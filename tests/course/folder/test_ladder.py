@@ -25,7 +25,6 @@ ANSWERS = {
         f"def h(labels):\n    p = {SHARES}\n    return -p @ np.log2(p)",
         "my_entropy = h\n%config Completer.greedy = False",
     ],
-    "the library's": ["from dtutils import entropy as my_entropy"],
 }
 GAIN = """\
 entropy = dt.course.yours_or_ours("01/entropy")
@@ -36,7 +35,8 @@ assert dt.course.exercise("02/information_gain").check(my_gain).passed"""
 
 
 def entropy_that_says(word):
-    return f"def my_entropy(labels):\n    print({word!r})\n    return dt.entropy(labels)\n{CHECK}"
+    body = f"print({word!r}); p = {SHARES}; return -p @ np.log2(p)"
+    return f"def my_entropy(labels):\n    {body}\n{CHECK}"
 
 
 @pytest.mark.parametrize("cells", ANSWERS.values(), ids=ANSWERS)
@@ -63,7 +63,9 @@ def test_two_functions_built_on_each_other_still_end(new_kernel):
     new_kernel()(entropy_that_says("first"), GAIN)
     circle = "gain = dt.course.yours_or_ours('02/information_gain')\n"
     assert "Correct" in new_kernel()(f"{circle}def my_entropy(y): return gain(y, y)\n{CHECK}")
-    assert "your own" in new_kernel()("dt.course.yours_or_ours('01/entropy');")
+    said = new_kernel()("print(dt.course.yours_or_ours('01/entropy')(['a', 'b']))")
+    assert "course's version stands in" in said
+    assert said.endswith("1.0\n")
 
 
 def test_a_released_notebooks_paste_cell_finds_the_saved_function(new_kernel):
@@ -75,8 +77,8 @@ def test_a_released_notebooks_paste_cell_finds_the_saved_function(new_kernel):
 
 def test_what_cannot_be_carried_is_named_and_the_last_good_version_stays(new_kernel):
     new_kernel()(entropy_that_says("mine"))
-    loop = "for helper in [dt.entropy]: pass\ndef my_entropy(labels): return helper(labels)"
-    said = new_kernel()(loop, CHECK)
+    answer = f"def my_entropy(labels): p = {SHARES}; return -p @ helper(p)"
+    said = new_kernel()("for helper in [np.log2]: pass", answer, CHECK)
     assert "Correct" in said
     assert "variable `helper`" in said
     assert "mine" in new_kernel()("dt.course.yours_or_ours('01/entropy')(['a']);")
@@ -85,7 +87,7 @@ def test_what_cannot_be_carried_is_named_and_the_last_good_version_stays(new_ker
 def test_a_saved_function_that_no_longer_works_gives_way(new_kernel, folder):
     new_kernel()(entropy_that_says("mine"))
     path = folder / ".dtutils" / "progress.json"
-    path.write_bytes(path.read_bytes().replace(b"import dtutils", b"import uninstalled"))
+    path.write_bytes(path.read_bytes().replace(b"import numpy", b"import uninstalled"))
     said = new_kernel()("print(dt.course.yours_or_ours('01/entropy')(['a', 'b']))")
     assert "course's version stands in" in said
     assert "uninstalled" in said

@@ -13,7 +13,11 @@ from dtutils.course.folder.records import Record
 from dtutils.course.folder.start_page import write_start_page
 
 DATA = Path(__file__).parent / "data"
-ENTROPY = "from dtutils import entropy\ndt.course.exercise('01/entropy').check(entropy)"
+ENTROPY = """\
+def my_entropy(labels):
+    p = np.unique(labels, return_counts=True)[1] / len(labels)
+    return -p @ np.log2(p)
+dt.course.exercise("01/entropy").check(my_entropy)"""
 STATUS = "print('is', dt.course.progress(1).statuses['01/entropy'])"
 WRITER = """
 import os, runpy, sys
