@@ -193,6 +193,10 @@ BEST_SUBSET = CodeExercise(
     """,
     answer=solutions.my_best_subset,
     judge=subsets.judge,
+    equivalent=dict.fromkeys(
+        ["np.unique(x) -> np.sort(x)", "np.unique(x) -> x"],
+        "A dict keeps each category once, and the order of equal shares does not matter.",
+    ),
     random_case=_random_categories,
     n_random=12,
     cases=[
@@ -200,6 +204,7 @@ BEST_SUBSET = CodeExercise(
         _arrays(["a", "a", "b", "b"], [0, 1, 0, 1], note="the only split has a gain of 0"),
         _arrays(["a", "b", "c"], [1, 0, 1], note="the odd one out is in the middle"),
         _arrays(["a", "b", "c", "d"], [1, 0, 1, 0], note="two against two"),
+        _arrays(*_counted(a=(0, 1), b=(1, 1), c=(2, 6)), note="one large category"),
         _arrays(
             *_counted(a=(6, 2), b=(0, 1), c=(4, 0), d=(0, 3)), note="categories of unequal size"
         ),
@@ -315,6 +320,10 @@ BEST_THRESHOLD = CodeExercise(
     random_case=_random_column,
     n_random=12,
     forbidden=[threshold_gains, rank_features],
+    equivalent=dict.fromkeys(
+        ["x <= t -> x < t", "x <= t -> x >= t"],
+        "No row equals a midpoint, so these make the same two groups.",
+    ),
     hints=[
         "One threshold turns `x` into a column with two values, True and False: `x <= t`.",
         "Score that column with `gain(column, y)`. Do not call your own variable `gain` too.",

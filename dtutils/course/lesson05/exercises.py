@@ -21,6 +21,8 @@ from dtutils.formulas.rankings import best_threshold, rank_features, threshold_g
 from dtutils.formulas.splits import variance_reduction
 from dtutils.tables.arrays import Floats
 
+SAME_GROUPS = "No training row equals a midpoint, so these make the same two groups."
+
 
 def _case(*columns: list[float], note: str = "") -> Case:
     return Case(*(np.array(column, dtype=float) for column in columns), note=note)
@@ -184,6 +186,10 @@ STUMP = CodeExercise(
         _case([1, 2, 3], [1e6, 2e6, 9e6], note="huge targets"),
     ],
     random_case=_random_stump,
+    equivalent=dict.fromkeys(
+        ["x <= t -> x < t", "x <= t -> x >= t", "x <= best -> x < best", "x > best -> x >= best"],
+        SAME_GROUPS,
+    ),
     forbidden=[best_threshold, threshold_gains, rank_features],
     hints=[
         """You wrote both parts before. `candidates` is `dt.course.yours_or_ours("04/candidates")`,
@@ -276,6 +282,9 @@ STAIRCASE = CodeExercise(
         Case(_X, np.full(6, 3.0), 2.0, 2, note="all targets are equal"),
     ],
     random_case=_random_staircase,
+    equivalent=dict.fromkeys(
+        ["x <= threshold -> x < threshold", "x > threshold -> x >= threshold"], SAME_GROUPS
+    ),
     hints=[
         "Start with the leaf: `if depth == 0 or len(np.unique(x)) == 1`, return the mean of `y`.",
         "If `x_new <= threshold`, the rows to keep are `x <= threshold`. If not, `x > threshold`.",
