@@ -153,9 +153,13 @@ class CodeExercise(Exercise):
         if not isinstance(fault.outcome.error, Stop):
             if mistake := self._recognise(answer, fault):
                 advice = mistake.message
-            elif slip := find_slip(answer, self.accepts):
+            elif slip := find_slip(answer, partial(self._mends, fault.case)):
                 advice, evidence = slip[0], f"{evidence}\nlook at:  {slip[1]}"
         return Result("failed", advice, evidence)
+
+    def _mends(self, failed: Case, repaired: Function) -> bool:
+        outcome = self._run(repaired, failed, max_lines=FEW_LINES)  # most repairs end here
+        return self._complaint(outcome, failed) is None and self.accepts(repaired)
 
     def _first_fault(
         self, function: Function, borrowing: Borrowing | None = None, max_lines: int | None = None

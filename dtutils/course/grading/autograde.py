@@ -34,6 +34,11 @@ class Supervised(Execute):
         super().__init__(kernel_manager_class=ThisPython, timeout=None, **settings)
         self.stopped = json.loads((self.folder / "stopped.json").read_text(encoding="utf-8"))
 
+    def preprocess(self, *arguments: Any, **settings: Any) -> Any:
+        done = super().preprocess(*arguments, **settings)
+        (self.folder / "running.txt").write_bytes(b"")  # no cell is to blame for what follows
+        return done
+
     def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Any:
         if reason := self.stopped.get(str(index)):
             cell.outputs = [v4.new_output("error", ename="Stopped", evalue=reason, traceback=[])]

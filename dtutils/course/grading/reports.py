@@ -57,7 +57,7 @@ def write_marks(path: Path, questions: list[Question], results: list[Marked]) ->
         for column, value in enumerate(row, 1):
             cell = sheet.cell(number, column)
             if isinstance(value, str):
-                cell.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", value)
+                cell.value = ILLEGAL_CHARACTERS_RE.sub("?", value).encode(errors="replace").decode()
                 cell.data_type, cell.quotePrefix = "s", True  # even if it starts with "="
             else:
                 cell.value = value

@@ -96,7 +96,9 @@ def _restored(submitted: NotebookNode, blank: NotebookNode) -> tuple[NotebookNod
                 cells.append((None, make(cell.source)))
             continue
         kept = copy.deepcopy(original)
-        if not is_check(original):
+        if not grade_id(original):
+            kept = make(cell.source)
+        elif not is_check(original):
             kept.source = cell.source
         elif cell.source.strip() != original.source.strip():
             notes.append(

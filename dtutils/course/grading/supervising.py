@@ -47,7 +47,7 @@ def supervise(folder: Path, limits: Limits) -> dict[int, str]:
         if cell is None:
             log = (folder / "log.txt").read_text(encoding="utf-8", errors="replace").strip()
             errors = [line for line in log.splitlines() if "Error" in line][:1]
-            raise ValueError(" ".join(["The notebook could not be started.", reason, *errors]))
+            raise ValueError(" ".join(["nbgrader could not run the notebook.", reason, *errors]))
         stopped[cell] = reason
     raise ValueError(f"More than {MAX_STOPPED} cells had to be stopped. The last: {reason}")
 

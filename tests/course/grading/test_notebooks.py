@@ -110,6 +110,13 @@ def test_answers_in_a_new_notebook_are_marked(tmp_path, blank):
     assert notes == ["This notebook has none of the assignment's cells."]
 
 
+def test_a_text_cell_that_the_student_made_into_code_is_run(tmp_path, blank):
+    cells = copy.deepcopy(blank.cells)
+    blank.cells[0].cell_type = "markdown"
+    notebook, _ = prepare("a", [saved(tmp_path / "a.ipynb", cells)], blank, "hw.ipynb")
+    assert notebook.cells[0].cell_type == "code"
+
+
 def test_a_copied_check_counts_once(tmp_path, blank):
     twin = copy.deepcopy(blank.cells[2])
     twin.id = "twin"
