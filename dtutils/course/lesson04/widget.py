@@ -80,7 +80,7 @@ def _gain_as_shown(y: pd.Series, left: pd.Series, digits: int) -> float:
 WIDGET = Widget(
     draw,
     controls=[
-        Choice("threshold", "threshold", stops("density"), 0.46, slider=True, follows=stops),
+        Choice("threshold", "threshold", stops("density"), 0.44, slider=True, follows=stops),
         Choice("column", "column", ["density", "sugar"], value="density"),
     ],
     caption=caption,
