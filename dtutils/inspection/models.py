@@ -1,7 +1,7 @@
 """One way to reach the trees of any model, and to encode rows for them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from numbers import Integral
 from typing import Any
@@ -64,6 +64,8 @@ def trees_of(model: Any) -> Trees:
         check_is_fitted(estimator)
     if isinstance(estimator, Model):
         ours = estimator._trees()
+        if getattr(estimator, "class_weight", None) is not None:  # an old saved tree does not say
+            ours = [replace(tree, class_weighted=True) for tree in ours]
         return Trees(model, len(ours), ours.__getitem__, estimator.schema_)
     if is_sklearn_trees(estimator):
         members, schema = _members(estimator), sklearn_schema(estimator)

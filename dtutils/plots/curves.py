@@ -291,11 +291,12 @@ def plot_boosting_loss(
     for k, (name, losses) in enumerate(curves):
         is_last = k == len(curves) - 1
         color = style.VALIDATION if is_last else style.class_color(k - 1) if k else style.TRAIN
+        color = style.TRAIN if name == "training" else color
         rounds = np.arange(1, len(losses) + 1)
         ax.plot(rounds, losses, "-" if is_last else "--", color=color, linewidth=2, label=name)
     name, losses = curves[-1]
     best = int(np.nanargmax(sign * np.array(losses))) if sign else model.best_iteration_
-    _ring(ax, best + 1, losses[best], below=sign > 0)
+    _ring(ax, best + 1, losses[best], below=False)
     ax.locator_params(axis="x", integer=True)
     if title is None:
         facts = {"rounds": counted(best + 1, "round"), "value": number(losses[best])}

@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 import dtutils as dt
 from dtutils.inspection import as_tree
 
-# Under "balanced" each class weighs 40, so the first leaf's shares are 46% and 54%.
+# Under "balanced" each class weighs 40 in all, so the first leaf's 6 rows outweigh its 34.
 X, y = [[0]] * 40 + [[1]] * 40, ["a"] * 34 + ["b"] * 6 + ["a"] * 36 + ["b"] * 4
 
 
@@ -27,11 +27,13 @@ def test_our_trees_give_the_true_counts_beside_the_weighted_shares():
     assert "34 + 6" in picture and f"weighted {1 - share:.0%} + {share:.0%}" in picture
 
 
-@pytest.mark.parametrize("n_rows", [40, 80])
-def test_where_the_counts_are_lost_none_are_made_up(n_rows):
-    data = X[:n_rows], y[:n_rows]
+# The lone leaf's weights, 0.625 and 2.5, add up to exactly its 40 rows.
+@pytest.mark.parametrize("data", [(X, y), (X[:40], ["a"] * 32 + ["b"] * 8)])
+def test_where_the_counts_are_lost_none_are_made_up(data):
     old = dt.DecisionTreeClassifier(class_weight="balanced").fit(*data)
-    old.tree_ = replace(old.tree_, class_rows=None)  # as a file of the first release opens
+    old.tree_ = replace(
+        old.tree_, class_rows=None, class_weighted=False
+    )  # as a file of the first release opens
     for model in (old, DecisionTreeClassifier(class_weight="balanced").fit(*data)):
         rules, explanation, picture = accounts(model)
         assert "(40 rows, weighted 5" in rules

@@ -75,4 +75,5 @@ def read_sklearn_tree(model: Any, member: Any) -> Tree:
         columns=sklearn_schema(model).columns,
         criterion=SAME_IMPURITY.get(member.criterion, str(member.criterion)),
         classes=model.classes_ if hasattr(member, "classes_") else None,
+        class_weighted=getattr(model, "class_weight", None) is not None,
     )

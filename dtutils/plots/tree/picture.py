@@ -163,7 +163,7 @@ class TreePicture:
     def _notes(self, boxes: list[Shown], depth: int) -> list[str]:
         notes = list(self.remarks)
         if any(is_weighted(box.node) for box in boxes):
-            notes.append("The rows have weights. Bars, impurities and predictions go by weight.")
+            notes.append("Rows count unequally, so impurities are weighted too.")
         if self.tree.criterion == BOOSTING:
             notes.append("Each leaf shows what it adds: its weight times the learning rate.")
             if self.cards.details:
