@@ -63,6 +63,7 @@ def _run_once(folder: Path, limits: Limits) -> str | None:
     settings = {
         "PYTHONHASHSEED": "0",  # so that a set has the same order every time
         "PYTHONUTF8": "1",
+        "JPY_SESSION_NAME": "",  # or a student's self-checks could reach the teacher's own progress
         "IPYTHONDIR": str(folder / "ipython"),
         "JUPYTER_RUNTIME_DIR": str(folder / "runtime"),
         **dict.fromkeys(["TMPDIR", "TEMP", "TMP"], str(folder)),  # a killed kernel leaves files
