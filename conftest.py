@@ -32,9 +32,11 @@ def pytest_configure():
 
 @pytest.fixture(autouse=True)
 def leave_nothing_behind(request):
-    """Run doctests in an empty folder, and close every test's figures."""
+    """Run doctests in an empty folder, and drop every test's figures and registered exercises."""
     if isinstance(request.node, pytest.DoctestItem):
         request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
+    if registry := sys.modules.get("dtutils.course.checking.registry"):
+        registry.REGISTERED.clear()

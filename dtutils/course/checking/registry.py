@@ -34,7 +34,6 @@ def register(*exercises: Exercise | list[Exercise]) -> None:
     True
     >>> dt.course.progress("week3").complete
     True
-    >>> del REGISTERED["week3/leaves"]
     """
     listed = [ex for item in exercises for ex in (item if isinstance(item, list) else [item])]
     for ex in listed:

@@ -34,12 +34,6 @@ LEAVES = NumberExercise(
 )
 
 
-@pytest.fixture(autouse=True)
-def empty_registry():
-    yield
-    registry.REGISTERED.clear()
-
-
 def test_a_registered_exercise_is_like_any_other():
     before = len(course.exercises(1))
     for _ in range(2):
