@@ -7,6 +7,7 @@ import pytest
 
 from dtutils.files.reading import grid, source
 from dtutils.files.saving import files as storage
+from dtutils.files.saving import models
 from dtutils.tables import columns, encoders, labels
 from tools.doc_examples import find_examples
 from tools.notebooks import NOTEBOOKS
@@ -25,6 +26,7 @@ LIMITS = [
     ("files.md", f"over {grid.MAX_COLUMNS:,} columns or {grid.MAX_CELLS // 10**6} million cells"),
     ("saving.md", f"up to {storage.MAX_BYTES // 10**6:,} MB and nest {storage.MAX_NESTING} deep"),
     ("saving.md", f"up to {storage.MAX_NODES // 10**6} million nodes"),
+    ("saving.md", f"may come to {models.MAX_SHARES // 10**6} million"),
 ]
 
 
