@@ -54,6 +54,8 @@ def partial_dependence(
     >>> partial_dependence(model, X, "garden").to_dict()
     {'no': 100.0, 'yes': 140.0}
     """
+    if not hasattr(model, "predict"):
+        raise TypeError(f"A {type(model).__name__} has no predict. Pass the fitted estimator.")
     model, X = past_the_cleaner(model, X, column)
     frame, named = as_frame(X)
     cells = column_of(frame, column)
@@ -75,10 +77,11 @@ def partial_dependence(
 
 
 def past_the_cleaner(model: Any, X: TableLike, column: Any) -> tuple[Any, TableLike]:
-    """The model and its cleaned rows, where "1,200" is a number, if those have `column`."""
-    cleaner = cleaner_of(model)
-    if cleaner is not None and column in cleaner.get_feature_names_out().tolist():
-        return model[-1], cleaner.transform(X)
+    """For a column of numbers, the model and its cleaned rows, in which "1,200" is a number."""
+    if (cleaner := cleaner_of(model)) is not None:
+        cleaned = cleaner.transform(X)
+        if column in cleaned.select_dtypes("number").columns.tolist():
+            return model[-1], cleaned
     return model, X
 
 

@@ -215,7 +215,7 @@ def _weighted_votes(classes: Array, votes: Floats, probabilities: Floats) -> Par
     rows: list[Paragraphs] = [
         [
             quoted(labels[k]),
-            significant(np.count_nonzero(votes[:, k])),
+            str(np.count_nonzero(votes[:, k])),
             significant(totals[k]),
             f"{probabilities[k]:.3f}",
         ]

@@ -88,7 +88,7 @@ class ClassMeasure(Measure):
         self.formula = formula
 
     def impurity(self, y: Array, weights: Floats) -> Paragraphs:
-        return [self.terms_of(np.bincount(y, weights)), *super().impurity(y, weights)]
+        return [self.terms_of(np.bincount(y, weights).astype(float)), *super().impurity(y, weights)]
 
     def terms_of(self, sizes: Floats) -> Text:
         sizes = self.in_order(sizes[sizes > 0])
@@ -171,7 +171,7 @@ class Variance(Measure):
         """As `operands` does: how many more the line needs in order to add up as it is shown."""
         result = float(self.written(self.of(y, weights)))
         for extra in range(MOST_EXTRA_DECIMALS):
-            shown = np.round(np.r_[y, weighted_mean(y, weights)], self.mean_decimals + extra)
+            shown = np.append(y, weighted_mean(y, weights)).round(self.mean_decimals + extra)
             size = float(rounded(weights.sum(), 4 + extra)) - self.ddof
             total = weights.round(4 + extra) @ (shown[:-1] - shown[-1]) ** 2
             if size > 0 and float(self.written(total / size)) == result:

@@ -99,6 +99,8 @@ def _xgboost_scoring(model: Any, stored: XGBoostModel) -> Scoring:
         share = base.clip(XGBOOST_SMALLEST_SHARE, 1 - XGBOOST_SMALLEST_SHARE)
         base = np.log(share / (1 - share))
     elif link == "exponential":
+        if not base.all():
+            raise ValueError("Every training target was 0, so this model has no finite score.")
         base = np.log(base)
 
     # After early stopping the estimators predict with the best round; a bare Booster uses all.

@@ -215,7 +215,8 @@ class _Sheet:
         ]
         header += ["gain ratio (gain / IV)"] * self.is_ratio
 
-        lines, has_blanks = [], False
+        lines: list[Paragraphs] = []
+        has_blanks = False
         for each in candidates:
             split = Branches.measure(each.branches, y, weights, measure.of)
             chains = [measure.average(split), measure.gain(split)]

@@ -102,7 +102,7 @@ def show_work(
         raise ValueError(f"Column {name!r} is blank in every row, so it splits nothing.")
 
     if classes is None:
-        measure: Measure = Variance(targets[known], weights[known], ddof)
+        measure: Measure = Variance(targets[known].astype(float), weights[known], ddof)
     else:
         measure = CLASS_MEASURES[criterion]()
     sheet = _Sheet(measure, branch, targets, weights)

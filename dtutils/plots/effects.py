@@ -95,7 +95,9 @@ def _steps(parts: Contributions, top: int, ax: Axes | None) -> tuple[Axes, str]:
     ax = _lines(ax, ["base value", *names, "this row"])
     ax.barh(places, moves, 0.66, stops[:-1], color=[UP if move > 0 else DOWN for move in moves])
     ax.vlines(stops, np.r_[0, places - 0.33], np.r_[places + 0.33, len(stops)], style.MUTED, lw=0.8)
-    for place, move, right in zip(places, moves, np.maximum(stops[:-1], stops[1:]), strict=True):
+    for place, move, right in zip(
+        places.tolist(), moves, np.maximum(stops[:-1], stops[1:]), strict=True
+    ):
         is_noise = abs(move) <= 1e-12 * np.abs(moves).max()
         text = "0" if is_noise else ("+" if move > 0 else "−") + number(abs(move))
         style.write(ax, right, place, text, offset=(4, 0), va="center")
@@ -212,11 +214,15 @@ def plot_partial_dependence(
 
     ax, curve = style.axes(ax), means[means.index.notna()].sort_index()
     ax.plot(curve.index, curve.to_numpy(), "o-", color=style.ACCENT, linewidth=2, markersize=4)
-    for mean in means[means.index.isna()][:1]:
+    for mean in means[means.index.isna()].head(1):
         ax.axhline(mean, color=style.MUTED, linestyle="--", linewidth=1.2, label="when it is blank")
     ax.margins(y=0.12)
     # Marks along the floor show where the rows are: elsewhere the curve rests on few of them.
     rug = cells.dropna().sample(frac=1, random_state=0)[:MOST_DOTS].to_numpy(dtype=float)
-    look = {"color": style.MUTED, "alpha": 0.3, "transform": ax.get_xaxis_transform()}
+    look: dict[str, Any] = {
+        "color": style.MUTED,
+        "alpha": 0.3,
+        "transform": ax.get_xaxis_transform(),
+    }
     ax.plot(rug, np.full(len(rug), 0.02), "|", scalex=False, scaley=False, **look)
     return style.finish(ax, title=title, xlabel=name, ylabel=quantity)

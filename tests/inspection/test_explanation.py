@@ -89,7 +89,10 @@ def test_a_sparse_rows_zeros_are_blanks_to_xgboost():
     assert not np.allclose(explained, model.predict_proba(dense[:20]), atol=0.1)
 
 
-def test_xgboost_with_no_rounds_is_refused_with_the_cause():
+def test_xgboost_with_nothing_to_explain_is_refused_with_the_cause():
+    counts = xgb.XGBRegressor(n_estimators=1, objective="count:poisson").fit([[0], [1]], [0, 0])
+    with pytest.raises(ValueError, match="Every training target was 0"):
+        dt.explain(counts, [0])
     with pytest.raises(ValueError, match="ran no rounds"):
         dt.explain(xgb.XGBClassifier(n_estimators=0).fit(NUMBERS, CODES), NUMBERS.iloc[0])
 

@@ -91,6 +91,13 @@ def test_partial_dependence_reads_numbers_that_were_typed_as_text():
     assert dt.plot_partial_dependence(model, RAW, "price").get_xlabel() == "price"
 
 
+def test_partial_dependence_takes_categories_as_the_raw_table_spells_them():
+    X = pd.DataFrame({"cheap": PRICE < 2500})
+    model = make_pipeline(dt.TableCleaner(), clone(TREE)).fit(X, X["cheap"])
+    means = dt.partial_dependence(model, X, "cheap", values=[True, False])
+    assert means.to_dict() == {True: 1, False: 0}
+
+
 def test_other_steps_give_their_own_columns():
     X = RAW[["city"]]
     model = make_pipeline(dt.OneHotEncoder(), dt.DecisionTreeClassifier()).fit(X, SOLD)
