@@ -258,7 +258,7 @@ class _Sheet:
                 name = quoted(candidate.conditions[k].answer)
             else:
                 name = words("false" if k else "true")
-            parts.append(name + ": " + " + ".join(map(rounded, sizes)))
+            parts.append(name + _unbroken(": " + " + ".join(map(rounded, sizes))))
         return joined("; ", parts + ["…"] * (len(taken) > MOST_BRANCHES))
 
     def _choice(self, node: Node, summary: Summary, candidates: list[Candidate]) -> Paragraphs:
@@ -281,6 +281,12 @@ class _Sheet:
         if self.splitter.rules.multiway and (chosen.branches < 0).any():
             paragraphs.append("A row that is blank there goes down every branch, in part.")
         return paragraphs
+
+
+def _unbroken(text: str) -> Text:
+    """Text that stays on one line of a narrow cell."""
+    glued = text.replace(" ", "\N{NO-BREAK SPACE}")
+    return Text(text, glued, glued)
 
 
 def _is_multiway(candidate: Candidate) -> bool:

@@ -13,7 +13,8 @@ from dtutils.tables import category_text
 MAX_QUOTED = 160  # characters
 BLOCK_TAGS = ("<table", "<ul", "<pre")
 STYLE = (
-    "<style>.dt-account table{border-collapse:collapse;margin:.4em 0 .4em 1em;break-inside:avoid}"
+    "<style>.dt-account table{border-collapse:collapse;margin:.4em 0 .4em 1em;font:inherit}"
+    ".dt-account tr{break-inside:avoid}.dt-account code{font:inherit}"
     ".dt-account td,.dt-account th{padding:.1em .6em;text-align:left;vertical-align:top}"
     ".dt-account th{border-bottom:1px solid}.dt-account p{margin:.5em 0}"
     ".dt-account p:has(+table){break-after:avoid}"
