@@ -179,7 +179,7 @@ def test_the_lamp_is_on_when_its_two_switches_differ():
 )
 def test_each_limit_can_stop_the_slightly_curly_node(limit, words):
     caption = widget.caption(**widget.WIDGET.defaults | {"step": 4} | limit)
-    assert "root = slightly curly: 2 good, 1 bad" in caption
+    assert "root = slightly curly: 1 bad, 2 good" in caption
     assert words in caption
 
 

@@ -160,9 +160,9 @@ def caption(step: int, max_depth: int, min_gain: float, min_samples_split: int) 
     path, node = list(nodes.items())[:step][-1]
     (bad, good), label = _counts(node), node.prediction
     if path:
-        where = f"At {', '.join(path)}: {good} good, {bad} bad."
+        where = f"At {', '.join(path)}: {bad} bad, {good} good."
     else:
-        where = f"At the root: {good} good, {bad} bad."
+        where = f"At the root: {bad} bad, {good} good."
     if not node.is_leaf:
         return f"{where}\nNo rule stops this node, and {node.feature} has the highest gain."
     why = {
