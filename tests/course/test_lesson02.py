@@ -191,7 +191,7 @@ def sorts_the_callers_child(left, right):
         ("02/information_gain", a_child_for_each_row, "distinct"),
         ("02/information_gain", matches_parts_of_names, "contain each other"),
         ("02/root", returns_in_the_loop, "inside"),
-        ("02/root", forgets_the_best_score, "a different answer"),
+        ("02/root", forgets_the_best_score, "Keep the best score"),
         ("02/weighted_entropy", sorts_the_callers_child, "change"),
     ],
 )
