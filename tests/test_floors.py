@@ -66,7 +66,9 @@ def python(folder):
         for bound in requirement.specifier
         if bound.operator == ">="
     ]
-    succeed(*UV, "pip", "install", "--python", python, *floors, "pytest", folder=folder)
+    # matplotlib 3.10.0 calls names that a later pyparsing warns of.
+    others = ["pyparsing<3.3", "pytest"]
+    succeed(*UV, "pip", "install", "--python", python, *floors, *others, folder=folder)
     succeed(*UV, "build", "--wheel", "--out-dir", folder, ROOT, folder=folder)
     wheel = f"{next(folder.glob('*.whl'))}[course]"
     succeed(python, "-m", "pip", "install", wheel, folder=folder)
