@@ -11,7 +11,7 @@ from typing import Any
 
 from dtutils.course.checking.syntax import Function, blocks, line_of, rebuilt, replaced, syntax_of
 
-MAX_REPAIRS = 30
+MAX_REPAIRS = 60
 
 Loop = ast.For | ast.While
 # The line of the slip, what to say about it, and the nodes to replace.
@@ -34,13 +34,14 @@ def find_slip(function: Function, passes: Callable[[Function], bool]) -> tuple[s
     return None
 
 
-def _inside_loops(tree: ast.AST) -> list[ast.AST]:
-    loops = [node for node in ast.walk(tree) if isinstance(node, Loop)]
-    return list(dict.fromkeys(part for loop in loops for part in ast.walk(loop)))
+def _loops(tree: ast.AST) -> list[Loop]:
+    return [node for node in ast.walk(tree) if isinstance(node, Loop)]
 
 
 def _overwritten_total(tree: ast.AST) -> Iterator[Repair]:
-    for node in _inside_loops(tree):
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    stored = [node.id for node in names if isinstance(node.ctx, ast.Store)]
+    for node in dict.fromkeys(part for loop in _loops(tree) for part in ast.walk(loop)):
         if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name | ast.Subscript):
             name = ast.unparse(node.targets[0])
             for sign in "+-":
@@ -48,8 +49,16 @@ def _overwritten_total(tree: ast.AST) -> Iterator[Repair]:
                     f"Each turn of your loop replaces `{name}`, so only the last turn counts. "
                     f"Write `{sign}=` in place of `=`."
                 )
-                mended = ast.parse(f"{name} = {name} {sign} ({ast.unparse(node.value)})").body
+                mended = ast.parse(f"{name} = {name} {sign} ({ast.unparse(node.value)})").body[0]
                 yield node.lineno, message, {node: mended}
+                if stored.count(name) == 1:
+                    loop = next(loop for loop in _loops(tree) if node in ast.walk(loop))
+                    started = [
+                        *ast.parse(f"{name} = 0").body,
+                        copy.deepcopy(loop, {id(node): mended}),
+                    ]
+                    message += f" Set `{name} = 0` before the loop."
+                    yield node.lineno, message, {loop: started}
 
 
 def _early_return(tree: ast.AST) -> Iterator[Repair]:
@@ -57,12 +66,11 @@ def _early_return(tree: ast.AST) -> Iterator[Repair]:
         "Your `return` is inside the loop, so the function ends before the loop has finished. "
         "Move it to the left, until it lines up with the start of the loop."
     )
-    for loop in ast.walk(tree):
-        if isinstance(loop, Loop):
-            for node in ast.walk(loop):
-                if isinstance(node, ast.Return) and node.end_lineno == loop.end_lineno:
-                    without = copy.deepcopy(loop, {id(node): ast.Pass()})
-                    yield node.lineno, message, {loop: [without, node]}
+    for loop in _loops(tree):
+        for node in ast.walk(loop):
+            if isinstance(node, ast.Return) and node.end_lineno == loop.end_lineno:
+                without = copy.deepcopy(loop, {id(node): ast.Pass()})
+                yield node.lineno, message, {loop: [without, node]}
 
 
 def _rows_for_values(tree: ast.AST) -> Iterator[Repair]:

@@ -33,6 +33,12 @@ def overwrites(labels):
     return total
 
 
+def never_starts(labels):
+    for label in set(labels):
+        total = labels.count(label) ** 2
+    return total
+
+
 def returns_early(labels):
     total = 0
     for count in pd.Series(labels).value_counts():
@@ -70,6 +76,7 @@ def shares_rows(rows, names):
     ("ex", "function", "advice", "line"),
     [
         (SQUARES, overwrites, "Write `+=`", "total = labels.count"),
+        (SQUARES, never_starts, "`=`. Set `total = 0` before", "total = labels.count"),
         (SQUARES, returns_early, "inside the loop", "return total"),
         (SQUARES, loops_over_rows, "each distinct value once", "return sum"),
         (SQUARES, never_resets, "`same` is set only once", "same = []"),
