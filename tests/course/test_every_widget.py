@@ -65,7 +65,9 @@ def test_two_live_widgets_match_fresh_drawings_whatever_the_order_of_moves(lesso
     for move in range(4 * len(controls)):
         (panel, image, caption), position = pair[move % 2], move // 2 % len(controls)
         live = panel.children[position]
-        live.value = rng.choice([stop for stop in controls[position].stops if stop != live.value])
+        standing = {c.name: item.value for c, item in zip(controls, panel.children, strict=True)}
+        others = [stop for stop in controls[position].given(**standing).stops if stop != live.value]
+        live.value = rng.choice(others or [live.value])
         settings = {c.name: item.value for c, item in zip(controls, panel.children, strict=True)}
         still = course.widget_picture(lesson, **settings)
         assert np.array_equal(pixels_of(image.value), pixels_of(still.png)), settings

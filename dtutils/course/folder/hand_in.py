@@ -29,6 +29,7 @@ TEMPLATE = """
   main { max-width: 1000px; margin: auto }
   math { font-size: 1.1em }
   math[display="block"] { margin: 1em 0 }
+  mtd { padding: 0.2em 0.1em }
   mtd[columnalign="left"] { text-align: left; text-align: -webkit-left }
   mtd[columnalign="right"] { text-align: right; text-align: -webkit-right }
   .jp-InputArea-editor pre { white-space: pre-wrap }
@@ -99,13 +100,22 @@ class _Renderer(IPythonRenderer):
     def latex_environment(self, name: str, body: str) -> str:
         return _mathml(rf"\begin{{{name}}}{body}\end{{{name}}}", "block")
 
+    # To embed an image, nbconvert parses each piece of HTML alone, which closes its open tags.
+    def block_html(self, html: str) -> str:
+        return super().block_html(html) if "<img" in html else html
+
+    def inline_html(self, html: str) -> str:
+        return super().inline_html(html) if "<img" in html else html
+
     def link(self, text: str, url: str, title: str | None = None) -> str:
         """The files beside the notebook do not travel with the page."""
         return super().link(text, url, title) if url.startswith(("http", "#")) else text
 
 
 def _mathml(latex: str, display: str) -> str:
+    # The converter knows `aligned` only by another name, and no spacing between its lines.
+    plain = re.sub(r"\\\\\[[\d.]+\w\w\]", r"\\\\", latex).replace("{aligned}", "{align*}")
     try:
-        return convert(latex, display=display)
+        return convert(plain, display=display)
     except Exception:  # the converter has no common class for its errors
         return f"<code>{html.escape(latex)}</code>"

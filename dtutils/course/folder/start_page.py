@@ -87,7 +87,9 @@ class _Page:
             return f"| {name} | | |"
         left = [id for id in ids if not self._has_passed(id)]
         following = "✓ finished"
-        if left:
+        if not any(id in self.results for id in ids):
+            following = "not started"
+        elif left:
             following = _link(left[0], self._worked_in(ids) or place, self.cells[left[0]])
         return f"| {name} | {len(ids) - len(left)} of {len(ids)} | {following} |"
 

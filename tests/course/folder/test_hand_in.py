@@ -43,6 +43,7 @@ def test_formulas_cards_and_widgets(path, capsys):
     assert page.select("script, link, a[href]") == []
     assert [math.get_text() for math in page.select("math")] == ["pk<1", "ab", "2"]
     assert [image["src"][:22] for image in page.select("img")] == ["data:image/png;base64,"]
+    assert page.select_one("div[style*=border-left] strong").get_text() == "Task"
     text = page.main.get_text()
     assert [part for part in ("$typed$", "<b>$5 or $6</b>", r"\frac{") if part not in text] == []
     assert [part for part in ("<div", "**", "VBox") if part in text] == []
@@ -76,6 +77,9 @@ def test_every_formula_of_the_course_is_typeset(tmp_path):
     for block in page.select("pre"):
         block.decompose()
     assert [text for text in page.main.strings if "\\" in text or "$$" in text] == []
+    formulas = [math.get_text() for math in page.select("math")]
+    assert [text for text in formulas if "&" in text or "pt]" in text] == []
+    assert [code for code in page.select("code") if not code.get_text()] == []
 
 
 def test_a_dead_widget_is_neither_opened_nor_saved(path, monkeypatch):
