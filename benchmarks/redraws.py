@@ -3,15 +3,17 @@
 import random
 import statistics
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from benchmarks.measure import in_new_process
 from dtutils import course
 from dtutils.course.lessons import lesson_module, lessons_with
-from dtutils.course.widgets.widget import Choice, Slider, Toggle
+from dtutils.course.widgets.controls import Choice, Slider, Toggle
 
 RANDOM_MOVES = 60
+Choose = Callable[[Sequence[Any]], Any]  # one of the stops that a control has at that moment
 
 
 def redraws() -> Iterator[str]:
@@ -34,7 +36,9 @@ def _walk(lesson: str) -> tuple[float, list[float]]:
     first = time.perf_counter() - start
 
     seen, moves = {tuple(item.value for item in inputs)}, []
-    for position, value in _moves(controls):
+    for position, choose in _moves(controls):
+        now = {control.name: item.value for control, item in zip(controls, inputs, strict=True)}
+        value = choose(controls[position].given(**now).stops)
         start = time.perf_counter()
         inputs[position].value = value  # returns when the picture and the caption are redrawn
         seconds = time.perf_counter() - start
@@ -44,12 +48,11 @@ def _walk(lesson: str) -> tuple[float, list[float]]:
     return first, moves
 
 
-def _moves(controls: Sequence[Slider | Choice | Toggle]) -> Iterator[tuple[int, Any]]:
-    """Each control to its ends and back, since chance may miss the largest tree; then at random."""
-    for position, control in enumerate(controls):
-        for value in (*control.extremes, control.value):
-            yield position, value
+def _moves(controls: Sequence[Slider | Choice | Toggle]) -> Iterator[tuple[int, Choose]]:
+    """Each control to its ends, since chance may miss the largest tree; then at random."""
+    for position in range(len(controls)):
+        yield from ((position, itemgetter(end)) for end in (-1, 0))
     rng = random.Random(0)
     for _ in range(RANDOM_MOVES):
         position = rng.randrange(len(controls))
-        yield position, rng.choice(controls[position].stops)
+        yield position, rng.choice

@@ -1,5 +1,7 @@
 """`python -m dtutils.compiled` compiles the kernels ahead of their first use."""
 
+from typing import Any
+
 import numpy as np
 
 import dtutils
@@ -8,7 +10,7 @@ import dtutils
 def use_every_kernel() -> None:
     X = np.arange(150_000).reshape(-1, 3) % 100  # enough for a second thread to help
     y = X[:, 0] > 50
-    settings = {"categorical_features": [0], "engine": "compiled"}
+    settings: dict[str, Any] = {"categorical_features": [0], "engine": "compiled"}
     dtutils.RandomForestClassifier(2, bootstrap=False, max_features=None, **settings).fit(
         X, y
     ).predict(X)

@@ -6,7 +6,7 @@ The *link* is the way from scores to predictions.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +23,7 @@ BestStep = Callable[[Floats, Floats, Floats, float], float]
 class Loss(ABC):
     name: str  # in words, for a figure's axis
     link: str  # "identity", "sigmoid", "softmax" or "exponential"
-    best_step: ClassVar[BestStep | None] = None  # for a loss that Newton's step, −G/H, misjudges
+    best_step: BestStep | None = None  # for a loss that Newton's step, −G/H, misjudges
 
     @abstractmethod
     def start(self, y: Array, weights: Floats, base_score: Any) -> Floats:
@@ -113,7 +113,7 @@ class PoissonLoss(Loss):
     @staticmethod
     def best_step(y: Floats, scores: Floats, weights: Floats, reg_lambda: float) -> float:
         """ln(1 − G/(H+λ)). Newton's step is near it when small, and overshoots wildly when not."""
-        ratio = (weights @ y + reg_lambda) / (weights @ np.exp(scores) + reg_lambda)
+        ratio = float((weights @ y + reg_lambda) / (weights @ np.exp(scores) + reg_lambda))
         return float(np.log(max(ratio, 1e-3)))  # a leaf of zeros would step to −∞
 
 

@@ -81,7 +81,7 @@ class Watched:
 
     def record(self, scores: Floats, loss: Loss, metric: Metric | None) -> None:
         if metric is None:
-            value = np.average(loss.losses(self.y, scores), weights=self.weights)
+            value = float(np.average(loss.losses(self.y, scores), weights=self.weights))
         else:
             value = metric.measure(self.y, loss.predictions(scores), self.sample_weight)
         self.history.append(float(value))

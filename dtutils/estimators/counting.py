@@ -18,7 +18,7 @@ def with_class_rows(tree: Tree, X: Floats, y: Ints, took_part: Mask, engine_name
     y = y[took_part]
     if tree.blank_branch[0] == EVERY_BRANCH:  # a blank row reaches several leaves
         for node, rows, _, _ in visits(tree, X[took_part]):
-            counts[node] = np.bincount(y[rows], minlength=counts.shape[1])
+            counts[node] = np.bincount(y[rows], minlength=len(counts[node]))
     else:
         np.add.at(counts, (engine.last_nodes(tree, X, engine_name)[took_part], y), 1)
         for level in reversed(tree.levels()):

@@ -19,7 +19,7 @@ def class_shares(y: ColumnLike, sample_weight: ColumnLike = None) -> Floats:
     return shares_of(np.bincount(classes, read_weights(sample_weight, len(classes))))
 
 
-def shares_of(counts: Floats) -> Floats:
+def shares_of(counts: Array) -> Floats:
     return counts / counts.sum(axis=-1, keepdims=True)
 
 

@@ -70,8 +70,9 @@ def every_category(x: Floats, node: Summary, n_categories: int) -> Iterator[Cand
     """ID3's one question of a column of categories: which of them is it?"""
     codes, sums, blank = _sums_by_category(x, node)
     if len(codes) > 1:
+        saw_blanks = bool(blank[ROWS])
         listed = codes if n_categories > MOST_EMPTY_BRANCHES else np.arange(n_categories)
-        question = Question(categories=listed, blank_branch=EVERY_BRANCH, saw_blanks=blank.any())
+        question = Question(categories=listed, blank_branch=EVERY_BRANCH, saw_blanks=saw_blanks)
         yield Candidates(node.sums - blank, sums[None], lambda _: question)
 
 

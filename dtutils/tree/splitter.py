@@ -76,14 +76,14 @@ class Splitter:
 
     def best_among(self, features: Ints, node: Summary) -> Split | None:
         """Score every question of every feature. The highest wins; of tied ones, the first."""
-        scored = [some for feature in features for some in self.score(feature, node)]
+        scored = [some for feature in features.tolist() for some in self.score(feature, node)]
         best = max((some.scores.max() for some in scored), default=-np.inf)
         if best == -np.inf:
             return None
         return next(
             Split(some.feature, some.question(i), some.gains[i])
             for some in scored
-            for i in np.flatnonzero(ties_with(best, some.scores, node.noise))
+            for i in np.flatnonzero(ties_with(best, some.scores, node.noise)).tolist()
         )
 
     def score(self, feature: int, node: Summary) -> Iterator[Scored]:
@@ -98,7 +98,7 @@ class Splitter:
                 gains, scores = self.problem.criterion.score(node, whole, branches)
             else:
                 gains = scores = np.zeros(len(allowed))
-                for i in np.flatnonzero(allowed):
+                for i in np.flatnonzero(allowed).tolist():
                     gains[i] = _own_gain(impurity, question(i).branches(x), node)
             yield Scored(feature, question, gains, np.where(allowed, scores, -np.inf))
 

@@ -13,7 +13,7 @@ def main() -> None:
     names = parser.parse_args().names or sources()
     if unknown := set(names) - sources().keys():
         parser.error(f"there is no catalogue {min(unknown)!r}")
-    faults = []
+    faults: list[str] = []
     for source in (sources()[name] for name in names):
         catalogues.write(source, catalogues.updated(source))
         faults += catalogues.faults(source)

@@ -79,7 +79,7 @@ def _area(path: Path) -> str:
 def _in_package(area: str) -> Iterator[Entry]:
     for path in sorted(PACKAGE.rglob("*.py")):
         if _area(path) == area and "dtutils.language" in path.read_text(encoding="utf-8"):
-            for _, english, _, context in extract_from_file("python", path, KEYWORDS):  # type: ignore[arg-type]
+            for _, english, _, context in extract_from_file("python", path, KEYWORDS):
                 if english is not None:
                     text = english if isinstance(english, str) else (english[0], english[1])
                     yield Entry(text, context, path.relative_to(ROOT).as_posix())

@@ -54,7 +54,7 @@ def _size(value: Any) -> int:
     return sum(map(_size, value)) if isinstance(value, list) else 1
 
 
-def random_numbers(rng: np.random.Generator, n: int) -> np.ndarray:
+def random_numbers(rng: np.random.Generator, n: int | np.integer) -> np.ndarray:
     """Draw an unsorted column with repeats and negative numbers, of integers half the time.
 
     Parameters
@@ -72,7 +72,7 @@ def random_numbers(rng: np.random.Generator, n: int) -> np.ndarray:
     return whole if rng.random() < 0.5 else whole * 0.75
 
 
-def random_labels(rng: np.random.Generator, n: int, k: int = 3) -> np.ndarray:
+def random_labels(rng: np.random.Generator, n: int | np.integer, k: int = 3) -> np.ndarray:
     """Draw an unsorted column of names that contain each other, such as "cat" and "bobcat".
 
     Parameters

@@ -124,8 +124,10 @@ def _hidden_function(tree: ast.AST) -> Iterator[Repair]:
                 f"Your variable `{node.id}` hides the function of the same name. "
                 "Give the variable another name."
             )
-            renamed = {use: ast.Name(f"{use.id}_", use.ctx) for use in uses if use not in called}
-            yield node.lineno, message, {**renamed}
+            renamed: dict[ast.AST, Any] = {
+                use: ast.Name(f"{use.id}_", use.ctx) for use in uses if use not in called
+            }
+            yield node.lineno, message, renamed
 
 
 def _expression(source: str) -> ast.expr:

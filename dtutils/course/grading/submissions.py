@@ -18,7 +18,7 @@ def find_submissions(folder: Path) -> dict[str, list[Path]]:
         raise NotADirectoryError(
             f"{folder.absolute()} is not a folder. Put the submissions in one, unzipped."
         )
-    found = defaultdict(list)
+    found: dict[str, list[Path]] = defaultdict(list)
     for entry in sorted(folder.iterdir()):
         if entry.is_dir() and not _is_clutter(Path(entry.name)):
             inside = [path for path in sorted(entry.rglob("*")) if path.is_file()]

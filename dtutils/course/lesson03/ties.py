@@ -13,7 +13,9 @@ def post_prune_cutting_ties(
 ) -> DecisionTreeClassifier:
     """A new model, without each question that gets no more validation rows right than a leaf."""
     ends, labels = model.apply(X_val), np.asarray(y_val)
-    reaching, right, cuts = {}, {}, []
+    reaching: dict[int, np.ndarray] = {}
+    right: dict[int, int] = {}
+    cuts = []
     for node in reversed(list(model.tree_.walk())):  # children come before their parent
         own = labels[ends == node.id]
         reaching[node.id] = np.concatenate([own, *(reaching[child.id] for child in node.children)])

@@ -43,7 +43,7 @@ def write_tree(tree: Tree) -> dict[str, Any]:
 
 def _write_matrix(name: str, matrix: Array) -> dict[str, Any]:
     """A row for each node. With many classes most entries are zeros, which are then left out."""
-    write = write_floats if matrix.dtype.kind == "f" else np.ndarray.tolist
+    write: Any = write_floats if matrix.dtype.kind == "f" else np.ndarray.tolist
     entries, at = matrix.ravel(), np.flatnonzero(matrix)
     if matrix.shape[1] == 1 or len(at) > len(entries) / 3:
         return {name: write(entries)}
