@@ -408,10 +408,3 @@ EXERCISES = [
     GAIN_RATIO,
     PHONE_NUMBERS,
 ]
-
-
-def _gain_as_a_variable(*arguments: object) -> float:
-    raise UnboundLocalError("gain")  # as `gain = gain(x, y)` does inside a function
-
-
-GAIN_AS_A_VARIABLE = Mistake(_gain_as_a_variable, "A variable hides the function `gain`.")

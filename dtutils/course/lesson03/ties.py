@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dtutils.estimators.trees import DecisionTreeClassifier
+from dtutils.tables.arrays import Array
 
 
 def post_prune_cutting_ties(
@@ -23,7 +24,7 @@ def post_prune_cutting_ties(
         as_it_is = np.sum(own == node.prediction) + sum(right[child.id] for child in node.children)
         if node.children and as_leaf >= as_it_is:
             cuts.append(node.id)
-        right[node.id] = max(as_leaf, as_it_is)
+        right[node.id] = int(max(as_leaf, as_it_is))
     pruned = copy.copy(model)
     pruned.tree_ = model.tree_.cut(cuts)
     return pruned
