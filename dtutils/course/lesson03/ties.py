@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from dtutils.estimators.trees import DecisionTreeClassifier
-from dtutils.tables.arrays import Array
 
 
 def post_prune_cutting_ties(
