@@ -51,7 +51,7 @@ def test_a_model_that_asks_nothing_says_so():
 def test_partial_dependence_draws_numbers_categories_and_blanks(model):
     means = dt.partial_dependence(model, X, "bill_length_mm")
     curve, blank = dt.plot_partial_dependence(model, X, "bill_length_mm").lines[:2]
-    assert curve.get_xydata() == pytest.approx(means[:-1].reset_index().to_numpy())
+    assert curve.get_xydata() == pytest.approx(means.iloc[:-1].reset_index().to_numpy())
     assert blank.get_ydata()[0] == means.iloc[-1]
     ax = dt.plot_partial_dependence(model, X, "sex")
     means = dt.partial_dependence(model, X, "sex").set_axis(["male", "female", "(blank)"])
