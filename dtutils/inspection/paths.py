@@ -179,7 +179,9 @@ def _place(node: Node) -> Text:
         return sentence("{place}: {mix}", place=place, mix=mix)
     if (counts := class_counts(node)) is None:
         return sentence("{place}, whose weighted shares are {mix}", place=place, mix=mix)
-    counted_mix = _largest(tree.classes, np.array(counts), [f"{count:,}" for count in counts])
+    counted_mix = _largest(
+        tree.classes, np.array(counts), [f"{count:,} of class" for count in counts]
+    )
     template = "{place} ({counts}), whose weighted shares are {mix}"
     return sentence(template, place=place, counts=counted_mix, mix=mix)
 

@@ -186,11 +186,16 @@ class _Sheet:
                 template = "It has {count}: {rows}. Their weighted mean is {mix}."
             mix = words(significant(float(node.value)))
         else:
-            template = "It has {count}: {rows}. By class: {mix}."
+            template = "It has {count}: {rows}. That is {mix}."
             if is_weighted:
-                template = "It has {count}: {rows}. Their weight by class: {mix}."
+                template = "It has {count}: {rows}. By weight, that is {mix}."
             totals, labels = np.bincount(y, weights), node.tree.classes.tolist()
-            parts = [f"{rounded(totals[k])} " + quoted(labels[k]) for k in np.flatnonzero(totals)]
+            parts = [
+                sentence(
+                    "{size} of class {label}", size=rounded(totals[k]), label=quoted(labels[k])
+                )
+                for k in np.flatnonzero(totals)
+            ]
             mix = joined(
                 ", ", parts if len(parts) <= MOST_CLASSES else [*parts[:MOST_CLASSES], "…"]
             )

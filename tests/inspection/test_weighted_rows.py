@@ -23,7 +23,7 @@ def test_our_trees_give_the_true_counts_beside_the_weighted_shares():
     rules, explanation, picture = accounts(model)
     share = (6 / 10) / (6 / 10 + 34 / 70)
     assert f"x0 <= 0.5 -> b  (34 + 6 rows, weighted {share:.0%})" in rules
-    assert f"(34 a, 6 b), whose weighted shares are {share:.1%} b" in explanation
+    assert f"(34 of class a, 6 of class b), whose weighted shares are {share:.1%} b" in explanation
     assert "34 + 6" in picture and f"weighted {1 - share:.0%} + {share:.0%}" in picture
 
 
