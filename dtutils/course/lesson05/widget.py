@@ -12,15 +12,16 @@ from dtutils.course.authoring import Slider, Widget
 from dtutils.course.lesson05.figures import NOISE, noisy_wave, true_wave
 from dtutils.course.widgets.frames import empty_frame
 from dtutils.estimators.trees import DecisionTreeRegressor
+from dtutils.language import later, tr
 from dtutils.plots import style
 
 HIGHEST = 8
 OUTLIER_NEAR = 4.7  # the bottom of the wave
 LOOKS: dict[str, dict[str, Any]] = {
-    "true curve": {"ls": "--", "color": style.GREY},
-    "training rows": {"ls": "", "marker": "o", "ms": 3.5, "color": style.MUTED},
-    "the row you lift": {"ls": "", "marker": "o", "ms": 11, "mfc": "none", "mec": style.INK},
-    "tree": {"lw": 2, "drawstyle": "steps-mid", "color": style.ACCENT},
+    later("true curve"): {"ls": "--", "color": style.GREY},
+    later("training rows"): {"ls": "", "marker": "o", "ms": 3.5, "color": style.MUTED},
+    later("the row you lift"): {"ls": "", "marker": "o", "ms": 11, "mfc": "none", "mec": style.INK},
+    later("tree"): {"lw": 2, "drawstyle": "steps-mid", "color": style.ACCENT},
 }
 
 
@@ -49,7 +50,7 @@ def frame() -> Figure:
     """The axes and the key."""
     fig, ax = empty_frame(size=(style.WIDTH, 3.6), left=0.08, right=0.98, bottom=0.14, top=0.9)
     ax.set_xlim(0, 6)
-    key = [Line2D([], [], label=name, **look) for name, look in LOOKS.items()]
+    key = [Line2D([], [], label=tr(name), **look) for name, look in LOOKS.items()]
     style.legend(ax, key, loc="upper left", ncols=4, columnspacing=1, handlelength=1.5)
     style.finish(ax, xlabel="x", ylabel="y")
     style.pin_labels(ax, below=18, left=24)
@@ -68,17 +69,20 @@ def draw(fig: Figure, depth: int, outlier: int, leaf: int) -> None:
     top = max(2.2, 1.15 * y[row] + 1)
     under_key = top - 0.13 * (top + 2)  # a higher grid line would cross the key
     ax.set(ylim=(-2, top), yticks=np.arange(-2, under_key, np.ceil(top / 5)))
-    title = f"{tree.get_n_leaves()} leaves; MSE on new rows {errors(depth, outlier, leaf)[1]:.2f}"
+    n_leaves, error = tree.get_n_leaves(), errors(depth, outlier, leaf)[1]
+    title = tr("{n} leaves; MSE on new rows {error:.2f}", n=n_leaves, error=error)
     style.set_title(ax, title)
 
 
 def caption(depth: int, outlier: int, leaf: int) -> str:
     tree, _, row = fitted(depth, outlier, leaf)
     leaves = tree.apply(noisy_wave()[0])
-    return (
-        f"Rows in the ringed row's leaf: {np.sum(leaves == leaves[row])}. "
-        f"Training MSE: {errors(depth, outlier, leaf)[0]:.2f}. "
-        f"The noise alone would give {NOISE**2:.2f}."
+    return tr(
+        "Rows in the ringed row's leaf: {n}. Training MSE: {error:.2f}. "
+        "The noise alone would give {noise:.2f}.",
+        n=np.sum(leaves == leaves[row]),
+        error=errors(depth, outlier, leaf)[0],
+        noise=NOISE**2,
     )
 
 
@@ -86,7 +90,7 @@ WIDGET = Widget(
     draw,
     controls=[
         Slider("depth", "max_depth", 1, 8, value=3),
-        Slider("outlier", "lift one row by", 0, HIGHEST, value=0),
+        Slider("outlier", later("lift one row by"), 0, HIGHEST, value=0),
         Slider("leaf", "min_samples_leaf", 1, 10, value=1),
     ],
     caption=caption,
