@@ -99,7 +99,7 @@ def test_a_month(browser, installed, tmp_path):
         assert b"second edition" in (folder / "01_entropy_v2.ipynb").read_bytes()
         assert b"second edition" in (folder / "02_information_gain.ipynb").read_bytes()
         expect(start).to_contain_text("01_entropy.ipynb has a new version")
-        expect(start.get_by_role("row", name="Lesson 1")).to_contain_text("1 of")
+        expect(start.get_by_role("row", name="Lesson 1 ·")).to_contain_text("1 of")
         expect(start).to_contain_text("You stopped in 01_entropy.ipynb, at exercise 01/entropy")
 
         start.get_by_role("link", name="01_entropy.ipynb").click()
