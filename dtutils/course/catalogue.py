@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from dtutils.course.checking.cards import BLUE, GREEN, Card
+from dtutils.course.checking.cards import BLUE, GREEN, Card, said
 from dtutils.course.checking.exercise_base import HEADINGS, Exercise
 from dtutils.course.checking.registry import registered
 from dtutils.course.folder import results
 from dtutils.course.lessons import lesson_module, lesson_number, lessons_with
+from dtutils.language import tr
 
 
 def exercises(lesson: int | str | None = None) -> list[Exercise]:
@@ -76,8 +77,20 @@ class Progress(Card):
         self.statuses: dict[str, Any] = {ex.id: known.get(ex.id, "not attempted") for ex in listed}
         self.passed = sum(status == "passed" for status in self.statuses.values())
         self.total = len(listed)
-        rows = [f"{HEADINGS[self.statuses[ex.id]][0]}: {ex.title} (`{ex.id}`)" for ex in listed]
-        heading = f"Your progress: {self.passed} of {self.total} exercises passed"
+        rows = [
+            tr(
+                "{status}: {title} (`{id}`)",
+                status=tr(HEADINGS[self.statuses[ex.id]][0]),
+                title=said(ex.title),
+                id=ex.id,
+            )
+            for ex in listed
+        ]
+        heading = tr(
+            "Your progress: {passed} of {total} exercises passed",
+            passed=self.passed,
+            total=self.total,
+        )
         lines = "  \n".join(rows)  # two spaces end a line in Markdown
         super().__init__(heading, lines, colour=GREEN if self.complete else BLUE)
 

@@ -8,6 +8,7 @@ from dtutils.course.catalogue import _find
 from dtutils.course.checking.cards import GREEN, GREY, ORANGE, Card
 from dtutils.course.folder import carrying, results
 from dtutils.course.folder.location import current_folder
+from dtutils.language import sentences, tr
 
 Function = Callable[..., Any]
 
@@ -45,10 +46,14 @@ def _choose(id: str, function: Any) -> tuple[Function, Card]:
     ours, result = rung.correct_answer, rung.verdict(function)
     name = ours.__name__
     if result.passed:
-        return function, Card("", f"Building on your own `{name}`.", colour=GREEN)
+        return function, Card("", tr("Building on your own `{name}`.", name=name), colour=GREEN)
     if result.status != "not attempted":
-        prose = f"Your `{name}` does not pass {id} yet, so the course's version stands in."
-        return ours, Card("", f"{prose} {result.prose}", result.verbatim, colour=ORANGE)
+        prose = tr(
+            "Your `{name}` does not pass {id} yet, so the course's version stands in.",
+            name=name,
+            id=id,
+        )
+        return ours, Card("", sentences(prose, result.prose), result.verbatim, colour=ORANGE)
 
     saved = results.saved_functions()
     if id in saved:
@@ -56,9 +61,15 @@ def _choose(id: str, function: Any) -> tuple[Function, Card]:
     if function is None and current_folder() is None and id in results.PASSED:
         return _choose(id, results.PASSED[id])
     if function is None:
-        prose = f"No `{name}` of yours has passed {id} yet, so the course's version stands in."
+        prose = tr(
+            "No `{name}` of yours has passed {id} yet, so the course's version stands in.",
+            name=name,
+            id=id,
+        )
     else:
-        prose = f"Your `{name}` is not written yet, so the course's version stands in."
+        prose = tr(
+            "Your `{name}` is not written yet, so the course's version stands in.", name=name
+        )
     return ours, Card("", prose, colour=GREY)
 
 
@@ -73,12 +84,14 @@ def _from_folder(id: str, saved: Mapping[str, Any]) -> tuple[Function, Card]:
         evidence = f"{type(error).__name__}: {error}"
     else:
         if result := rung.verdict(function):
-            prose = f"Building on your own `{name}`, as it last passed {id}."
+            prose = tr("Building on your own `{name}`, as it last passed {id}.", name=name, id=id)
             return function, Card("", prose, colour=GREEN)
         evidence = result.verbatim
-    prose = (
-        f"Your saved `{name}` does not pass {id} here, so the course's version stands in. "
-        "Go back to that exercise and check your function again."
+    prose = tr(
+        "Your saved `{name}` does not pass {id} here, so the course's version stands in. "
+        "Go back to that exercise and check your function again.",
+        name=name,
+        id=id,
     )
     return rung.correct_answer, Card("", prose, evidence, colour=ORANGE)
 

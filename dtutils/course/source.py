@@ -7,8 +7,7 @@ import textwrap
 import tokenize
 from typing import Any, NamedTuple
 
-from dtutils.course.checking.cards import Card
-from dtutils.language import tr
+from dtutils.course.checking.cards import Card, said, tidy
 
 Definition = ast.FunctionDef | ast.ClassDef | ast.Module
 
@@ -75,7 +74,12 @@ def remarks_in(source: str) -> list[Remark]:
 
 def with_remarks_translated(source: str) -> str:
     for start, text in reversed(remarks_in(source)):
-        source = source[:start] + tr(text) + source[start + len(text) :]
+        if (translated := said(text)) != tidy(text):
+            indent = " " * (start - source.rfind("\n", 0, start) - len('\n"""'))
+            first, *rest = translated.split("\n")
+            lines = [first, *(line and indent + line for line in rest)]
+            closing = text[len(text.rstrip()) :]
+            source = source[:start] + "\n".join(lines) + closing + source[start + len(text) :]
     return source
 
 

@@ -4,7 +4,8 @@ A message is a whole sentence with named placeholders, since word order differs 
 `tr` is gettext's `_`, a name that this package keeps for values that it ignores.
 """
 
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -70,6 +71,24 @@ def tr_count(singular: str, plural: str, n: float, /, **values: Any) -> str:
 def later(message: str) -> str:
     """Mark a constant for the catalogue. It goes through `tr` when it is shown."""
     return message
+
+
+def sentences(*whole: str) -> str:
+    """Whole sentences, one after another. No space follows a Chinese full stop."""
+    text = ""
+    for sentence in filter(None, whole):
+        text += sentence if not text or text[-1] in "。！？" else f" {sentence}"
+    return text
+
+
+def listed(items: Iterable[object]) -> str:
+    """Names or numbers, with the chosen language's comma between them."""
+    return ("、" if _chosen == "zh" else ", ").join(map(str, items))
+
+
+def columns_of(text: str) -> int:
+    """The width of text in a fixed-width font, where a Chinese character counts as two."""
+    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
 
 
 @cache

@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 
 from dtutils.course.checking import registry
-from dtutils.course.checking.cards import GREEN, Card, tidy
+from dtutils.course.checking.cards import GREEN, Card, said
 from dtutils.course.checking.code_exercise import CodeExercise
 from dtutils.course.checking.exercise_base import Exercise
 from dtutils.course.checking.mutants import mutation_faults
 from dtutils.course.checking.paper_exercises import ChoiceExercise, NumberExercise
 from dtutils.course.checking.running import run
 from dtutils.course.checking.syntax import syntax_of
+from dtutils.language import tr
 
 
 def audit(
@@ -58,7 +59,9 @@ def audit(
         found += [f"{ex.id}: {fault}" for fault in _faults(replace(ex), mutants)]
     if found or not listed:
         raise AssertionError("\n".join(found) or "There is no exercise to test.")
-    return Card("", f"Exercises tested: {len(listed)}. No fault was found.", colour=GREEN).show()
+    return Card(
+        "", tr("Exercises tested: {n}. No fault was found.", n=len(listed)), colour=GREEN
+    ).show()
 
 
 def _exercises_in(path: Path) -> list[Exercise]:
@@ -109,7 +112,7 @@ def _text_faults(ex: Exercise) -> Iterator[str]:
 
 
 def _mistake_faults(ex: Exercise) -> Iterator[str]:
-    messages = [tidy(mistake.message) for mistake in ex.mistakes]
+    messages = [said(mistake.message) for mistake in ex.mistakes]
     if not messages:
         yield "Name at least one mistake."
     if len(set(messages)) < len(messages):

@@ -5,6 +5,8 @@ import sys
 import textwrap
 from typing import Any, Self
 
+from dtutils.language import tr
+
 # Mid tones for a border only. The text takes the theme's colour, light or dark.
 BLUE, GREEN, ORANGE, GREY = "#2b8cce", "#009e73", "#d55e00", "#8c8c8c"
 
@@ -77,3 +79,8 @@ def tidy(markdown: Any) -> str:
     """A triple-quoted string without the indentation it has in the source."""
     first, _, rest = str(markdown).partition("\n")
     return f"{first}\n{textwrap.dedent(rest)}".strip()
+
+
+def said(text: str) -> str:
+    """One of an exercise's fixed texts, in the chosen language."""
+    return tr(tidy(text))

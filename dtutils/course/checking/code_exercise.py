@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dtutils.course.checking.cards import Card, tidy
+from dtutils.course.checking.cards import Card, said, tidy
 from dtutils.course.checking.cases import Case, drawn_cases
 from dtutils.course.checking.comparing import brief, same
 from dtutils.course.checking.conduct import READY_MADE, Arguments, Borrowing
@@ -19,7 +19,8 @@ from dtutils.course.checking.slips import find_slip
 from dtutils.course.checking.syntax import Function
 from dtutils.course.checking.watchdog import Stop, is_students
 from dtutils.course.checking.wording import about_error, about_none, about_value
-from dtutils.course.source import source_of, without_annotations
+from dtutils.course.source import source_of, with_remarks_translated, without_annotations
+from dtutils.language import sentences, tr
 
 
 @dataclass(frozen=True)
@@ -125,36 +126,42 @@ class CodeExercise(Exercise):
         return self._first_fault(function, max_lines=FEW_LINES) is None
 
     def _worked_solution(self) -> Card:
-        return Card(f"Solution to {self.id}", verbatim=self.solution_source(), language="python")
+        source = with_remarks_translated(self.solution_source())
+        return Card(tr("Solution to {id}", id=self.id), verbatim=source, language="python")
 
     def _judge(self, answer: Any) -> Result:
         name = self.answer.__name__
         if not callable(answer):
             call = f"{self._variable()}.check({name})"
-            advice = f"Pass the function itself, without calling it: `{call}`."
-            return Result("failed", advice, f"got: {brief(answer)}")
+            advice = tr("Pass the function itself, without calling it: `{call}`.", call=call)
+            return Result("failed", advice, tr("got: {value}", value=brief(answer)))
 
         borrowing = self._borrowing(answer)
         fault = self._first_fault(answer, borrowing)
         if fault is None:
             if (refusal := self._borrowed(borrowing)) is not None:
                 return refusal
-            return self._passed(f"Your function is right on all {len(self._cases)} inputs.")
+            return self._passed(tr("Your function is right on all {n} inputs.", n=len(self._cases)))
         if is_empty(answer) or isinstance(fault.outcome.error, NotImplementedError):
-            advice = f"Replace each `...` in `{name}` with your code and run the cell."
+            advice = tr(
+                "Replace each `...` in `{name}` with your code and run the cell.", name=name
+            )
             return Result("not attempted", advice)
         if left := gaps(answer):
             return _unfinished(answer, left, fault.outcome)
         if not self._fits_call(answer, fault.case):
             call = f"{name}({', '.join(self.parameters)})"
-            return Result("failed", f"Keep the stub's parameters: the check calls `{call}`.")
+            return Result(
+                "failed", tr("Keep the stub's parameters: the check calls `{call}`.", call=call)
+            )
 
         advice, evidence = fault.complaint, self._evidence(fault)
         if not isinstance(fault.outcome.error, Stop):
             if mistake := self._recognise(answer, fault):
-                advice = mistake.message
+                advice = said(mistake.message)
             elif slip := find_slip(answer, partial(self._mends, fault.case)):
-                advice, evidence = slip[0], f"{evidence}\nlook at:  {slip[1]}"
+                advice = slip[0]
+                evidence += "\n" + tr("look at:  {line}", line=slip[1])
         return Result("failed", advice, evidence)
 
     def _mends(self, failed: Case, repaired: Function) -> bool:
@@ -174,17 +181,23 @@ class CodeExercise(Exercise):
                 return Fault(case, outcome, complaint)
             if lesser is None and arguments.change is not None:
                 name, after = arguments.change
-                complaint = (
-                    f"Your function changes `{name}`, which belongs to whoever called it. "
-                    "Leave it as it is, and work on a copy."
+                complaint = tr(
+                    "Your function changes `{name}`, which belongs to whoever called it. "
+                    "Leave it as it is, and work on a copy.",
+                    name=name,
                 )
-                lesser = Fault(case, outcome, complaint, f"after the call, {name} = {after}")
+                lesser = Fault(
+                    case,
+                    outcome,
+                    complaint,
+                    tr("after the call, {name} = {after}", name=name, after=after),
+                )
             if lesser is None and arguments.had_generator and case in self._cases[:3]:
                 again = self._run(function, case, max_lines=max_lines)
                 if not same(again.value, outcome.value):
-                    complaint = (
-                        "With the same seed, your function gives different answers. Take all your "
-                        "random numbers from the generator that it is given."
+                    complaint = tr(
+                        "With the same seed, your function gives different answers. Take "
+                        "all your random numbers from the generator that it is given."
                     )
                     lesser = Fault(case, Outcome(outcome.value), complaint)
         return lesser
@@ -228,7 +241,7 @@ class CodeExercise(Exercise):
         if got is None:
             return about_none(outcome)
         return tidy(
-            judged.value or "What you return does not have the form that the task asks for."
+            judged.value or tr("What you return does not have the form that the task asks for.")
         )
 
     def _borrowing(self, answer: Function) -> Borrowing:
@@ -248,11 +261,12 @@ class CodeExercise(Exercise):
         self._first_fault(self.answer, ours)
         for item, (name, line) in theirs.found.items():
             if item in self.forbidden or item not in ours.found:
-                advice = (
-                    f"Your answers are right, but they come from `{name}`, which does the work "
-                    "for you. This exercise asks you to write those steps yourself."
+                advice = tr(
+                    "Your answers are right, but they come from `{name}`, which does the "
+                    "work for you. This exercise asks you to write those steps yourself.",
+                    name=name,
                 )
-                return Result("failed", advice, line and f"at: {line}")
+                return Result("failed", advice, line and tr("at: {line}", line=line))
         return None
 
     def _recognise(self, function: Function, fault: Fault) -> Mistake | None:
@@ -290,20 +304,21 @@ class CodeExercise(Exercise):
     def _evidence(self, fault: Fault) -> str:
         """The input that went wrong, and expected against got."""
         case, outcome = fault.case, fault.outcome
-        lines = [f"# {case.note}"] if case.note else []
+        lines = [f"# {said(case.note)}"] if case.note else []
         for name, argument in zip(self._case_names(), case.arguments, strict=False):
             lines.append(f"{name} = {brief(argument)}")
         lines.append("")
         if fault.remark:
             return "\n".join([*lines, fault.remark])
         if self.judge is None:
-            lines.append(f"expected: {brief(self._expected(case))}")
+            lines.append(tr("expected: {value}", value=brief(self._expected(case))))
         if outcome.error is None:
-            lines.append(f"got:      {brief(outcome.value)}")
+            lines.append(tr("got:      {value}", value=brief(outcome.value)))
         else:
             lines += _error_lines(outcome.error)
         if outcome.printed:
-            lines.append("printed:  " + outcome.printed.replace("\n", "\n" + " " * 10))
+            printed = outcome.printed.replace("\n", "\n" + " " * 10)
+            lines.append(tr("printed:  {text}", text=printed))
         return "\n".join(lines).strip()
 
     def _case_names(self) -> list[str]:
@@ -315,23 +330,26 @@ class CodeExercise(Exercise):
 def _error_lines(error: BaseException) -> list[str]:
     lines = []
     if not isinstance(error, Stop | RecursionError):
-        lines.append(f"error:    {type(error).__name__}: {error}"[:500])
+        described = f"{type(error).__name__}: {error}"
+        lines.append(tr("error:    {error}", error=described[:490]))
     if place := students_line(error):
-        lines.append(f"at:       {place}")
+        lines.append(tr("at:       {place}", place=place))
     return lines
 
 
 def _unfinished(function: Function, left: list[str], outcome: Outcome) -> Result:
-    advice = "Your function is unfinished. Replace each `...` with your code and run the cell."
-    lines, error = [f"gap:      {gap}" for gap in left], outcome.error
+    advice = tr("Your function is unfinished. Replace each `...` with your code and run the cell.")
+    lines, error = [tr("gap:      {gap}", gap=gap) for gap in left], outcome.error
     unknown = unknown_names(function)
     if unknown and not isinstance(error, NameError):
         name, place = unknown[0]
-        met = [f"error:    NameError: name {name!r} is not defined", f"at:       {place}"]
+        missing = f"NameError: name {name!r} is not defined"
+        met = [tr("error:    {error}", error=missing), tr("at:       {place}", place=place)]
     elif error is None or isinstance(error, Stop) or "ellipsis" in str(error).lower():
         met = []
     else:
         met = [] if students_line(error) in left and not unknown else _error_lines(error)
     if met:
-        advice += " There is also an error. It may come from a gap, or be a slip of its own."
-    return Result("not attempted", advice, "\n".join(lines + met), heading="○ Unfinished")
+        also = tr("There is also an error. It may come from a gap, or be a slip of its own.")
+        advice = sentences(advice, also)
+    return Result("not attempted", advice, "\n".join(lines + met), heading=tr("○ Unfinished"))

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dtutils.language import tr, tr_count
+
 MAX_SHOWN = 400  # characters of one value in a message
 
 
@@ -78,14 +80,14 @@ def shape_of(value: Any) -> str:
     """What kind of thing an answer is, in words that ignore the type of its container."""
     value = _bare(value)
     if isinstance(value, Mapping):
-        return "a dict"
+        return tr("a dict")
     if not _is_collection(value):
-        return "a single value"
+        return tr("a single value")
     items = _items(value)
     widths = {len(_items(item)) if _is_collection(item) else None for item in items}
     if len(widths) == 1 and None not in widths:
-        return f"a table of {len(items)} × {widths.pop()}"
-    return f"a sequence of {len(items)} value{'' if len(items) == 1 else 's'}"
+        return tr("a table of {rows} × {columns}", rows=len(items), columns=widths.pop())
+    return tr_count("a sequence of {n} value", "a sequence of {n} values", len(items))
 
 
 def brief(value: Any) -> str:
@@ -106,9 +108,9 @@ def _written(value: Any) -> str:
     if isinstance(value, dict):
         return f"{{{', '.join(f'{key!r}: {_written(item)}' for key, item in value.items())}}}"
     if isinstance(value, np.random.Generator):
-        return "<a NumPy random generator>"
+        return tr("<a NumPy random generator>")
     if callable(value) and hasattr(value, "__name__"):
-        return f"<function {value.__name__}>"
+        return tr("<function {name}>", name=value.__name__)
     return repr(value)
 
 

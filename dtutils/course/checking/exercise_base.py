@@ -4,16 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from dtutils.course.checking.cards import GREEN, GREY, ORANGE, Card, tidy
+from dtutils.course.checking.cards import GREEN, GREY, ORANGE, Card, said, tidy
 from dtutils.course.checking.notebook import CheckStopped, variable_of
 from dtutils.course.folder import results
+from dtutils.language import current_language, later, sentences, tr
 
 Status = Literal["passed", "failed", "not attempted"]
 
 HEADINGS: dict[Status, tuple[str, str]] = {
-    "passed": ("✓ Correct", GREEN),
-    "failed": ("✗ Not yet", ORANGE),
-    "not attempted": ("○ Not attempted yet", GREY),
+    "passed": (later("✓ Correct"), GREEN),
+    "failed": (later("✗ Not yet"), ORANGE),
+    "not attempted": (later("○ Not attempted yet"), GREY),
 }
 
 
@@ -50,7 +51,8 @@ class Result(Card):
 
     def __init__(self, status: Status, prose: str, verbatim: str = "", heading: str = "") -> None:
         usual, colour = HEADINGS[status]
-        super().__init__(heading or usual, tidy(prose), verbatim, colour=colour)
+        super().__init__(heading or tr(usual), tidy(prose), verbatim, colour=colour)
+        self._untouched = status == "not attempted" and not heading
         self.status = status
 
     @property
@@ -59,9 +61,8 @@ class Result(Card):
 
     @property
     def message(self) -> str:
-        untouched = self.heading == HEADINGS["not attempted"][0]
-        opening = "This exercise is not attempted yet. " if untouched else ""
-        return f"{opening}{self.prose}\n\n{self.verbatim}".strip()
+        opening = tr("This exercise is not attempted yet.") if self._untouched else ""
+        return f"{sentences(opening, self.prose)}\n\n{self.verbatim}".strip()
 
     def __bool__(self) -> bool:
         return self.passed
@@ -78,7 +79,7 @@ class Exercise:
     mistakes: Sequence[Mistake] = ()
     takeaway: str = ""  # said once the answer is right
     _hints_given: int = field(default=0, init=False)
-    _card: Card | None = field(default=None, init=False)
+    _cards: dict[str, Card] = field(default_factory=dict, init=False)  # by language
     _known_as: str | None = field(default=None, init=False)
 
     @property
@@ -98,30 +99,38 @@ class Exercise:
     def verdict(self, answer: Any) -> Result:
         """Judge an answer without showing or noting anything."""
         if answer is ... or answer is None:
-            return Result("not attempted", "Replace the `...` with your answer and run the cell.")
+            return Result(
+                "not attempted", tr("Replace the `...` with your answer and run the cell.")
+            )
         if isinstance(answer, str) and not answer.strip():
-            return Result("not attempted", "Type your answer between the quotes and run the cell.")
+            return Result(
+                "not attempted", tr("Type your answer between the quotes and run the cell.")
+            )
         try:
             return self._judge(answer)
         except KeyboardInterrupt:
             raise CheckStopped from None
         except FaultyExercise as error:
-            advice = "This exercise's own solution stops with an error. Please tell your teacher."
+            advice = tr(
+                "This exercise's own solution stops with an error. Please tell your teacher."
+            )
             return Result("failed", advice, str(error))
         except Exception as error:  # an answer so unlike the task that comparing it broke
-            advice = "The check could not read your answer. Compare its form with the task."
+            advice = tr("The check could not read your answer. Compare its form with the task.")
             return Result("failed", advice, f"{type(error).__name__}: {error}")
 
     def hint(self) -> Card:
         """Show the next hint, below the earlier ones."""
         self._hints_given += 1
         cards = [
-            Card(f"Hint {number} of {len(self.hints)}", tidy(hint))
+            Card(tr("Hint {number} of {total}", number=number, total=len(self.hints)), said(hint))
             for number, hint in enumerate(self.hints[: self._hints_given], 1)
         ]
         if self._hints_given > len(self.hints):
             call = f"{self._variable()}.solution()"
-            cards.append(Card("", f"There are no more hints. `{call}` shows a worked answer."))
+            cards.append(
+                Card("", tr("There are no more hints. `{call}` shows a worked answer.", call=call))
+            )
         cards[-1].earlier = cards[:-1]
         return cards[-1].show()
 
@@ -131,15 +140,17 @@ class Exercise:
 
     def card(self) -> Card:
         """The task, as the notebook shows it."""
-        if self._card is None:
+        language = current_language()
+        if language not in self._cards:
             name = self._variable()
-            footer = (
-                f"*Stuck? Run `{name}.hint()` in a new cell for one hint at a time, "
-                f"or `{name}.solution()` for a worked answer.*"
+            footer = tr(
+                "*Stuck? Run `{name}.hint()` in a new cell for one hint at a time, or "
+                "`{name}.solution()` for a worked answer.*",
+                name=name,
             )
-            heading = f"Exercise {self.id} · {self.title}"
-            self._card = Card(heading, f"{self._full_task()}\n\n{footer}")
-        return self._card
+            heading = tr("Exercise {id} · {title}", id=self.id, title=said(self.title))
+            self._cards[language] = Card(heading, f"{self._full_task()}\n\n{footer}")
+        return self._cards[language]
 
     def _variable(self) -> str:
         """What the student must type to mean this exercise."""
@@ -147,10 +158,10 @@ class Exercise:
         return self._known_as or f'dt.course.exercise("{self.id}")'
 
     def _full_task(self) -> str:
-        return tidy(self.task)
+        return said(self.task)
 
     def _passed(self, remark: str) -> Result:
-        return Result("passed", f"{tidy(remark)} {tidy(self.takeaway)}")
+        return Result("passed", sentences(tidy(remark), said(self.takeaway)))
 
     def _judge(self, answer: Any) -> Result:
         raise NotImplementedError

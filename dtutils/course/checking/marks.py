@@ -8,6 +8,7 @@ from dtutils.course.checking.code_exercise import CodeExercise
 from dtutils.course.checking.comparing import is_number
 from dtutils.course.checking.exercise_base import Exercise
 from dtutils.course.checking.paper_exercises import ChoiceExercise, NumberExercise, Option
+from dtutils.language import tr
 
 
 class NoMarks(AssertionError):
@@ -15,7 +16,7 @@ class NoMarks(AssertionError):
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows these lines in place of a traceback."""
-        return ["This answer gets no marks."]
+        return [tr("This answer gets no marks.")]
 
 
 def mark(given: Any, expected: Any, **settings: Any) -> None:

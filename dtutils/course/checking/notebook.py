@@ -6,6 +6,7 @@ import sys
 from types import FrameType
 
 from dtutils.course.checking.watchdog import is_students
+from dtutils.language import tr
 
 
 class CheckStopped(KeyboardInterrupt):
@@ -13,7 +14,7 @@ class CheckStopped(KeyboardInterrupt):
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows these lines in place of a traceback."""
-        return ["You stopped the check. Run the cell again to check your answer."]
+        return [tr("You stopped the check. Run the cell again to check your answer.")]
 
 
 def variable_of(value: object) -> str | None:

@@ -8,9 +8,10 @@ from fractions import Fraction
 from string import ascii_lowercase
 from typing import Any
 
-from dtutils.course.checking.cards import Card, tidy
+from dtutils.course.checking.cards import Card, said
 from dtutils.course.checking.comparing import brief, contents, is_number
 from dtutils.course.checking.exercise_base import Exercise, Mistake, Result
+from dtutils.language import listed, sentences, tr
 
 THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
@@ -49,20 +50,24 @@ class NumberExercise(Exercise):
         return self.answer
 
     def _worked_solution(self) -> Card:
-        return Card(f"Solution to {self.id}", tidy(self.working))
+        return Card(tr("Solution to {id}", id=self.id), said(self.working))
 
     def _judge(self, answer: Any) -> Result:
         answer = contents(answer)
         if isinstance(answer, list) and any(item is ... for item in answer):
-            return Result("not attempted", "Replace each `...` with a number and run the cell.")
+            return Result("not attempted", tr("Replace each `...` with a number and run the cell."))
         expected = _numbers(self.answer)
-        got, evidence = _numbers(answer, several=len(expected) > 1), f"got: {brief(answer)}"
+        got, evidence = (
+            _numbers(answer, several=len(expected) > 1),
+            tr("got: {value}", value=brief(answer)),
+        )
         if len(got) != len(expected):
-            advice = "The answer is one number. Write decimals with a point, as in `0.25`."
+            advice = tr("The answer is one number. Write decimals with a point, as in `0.25`.")
             if len(expected) > 1:
-                advice = (
-                    f"The answer is {len(expected)} numbers, in a list. "
-                    "Write decimals with a point, and commas between the numbers."
+                advice = tr(
+                    "The answer is {n} numbers, in a list. Write decimals with a point, "
+                    "and commas between the numbers.",
+                    n=len(expected),
                 )
             return Result("failed", advice, evidence)
         if isinstance(answer, str) and AMBIGUOUS.fullmatch(_typed(answer)):
@@ -73,24 +78,29 @@ class NumberExercise(Exercise):
         right = self._agreement(got, expected)
         if all(right):
             return self._passed(
-                "That is the number." if len(got) == 1 else "Every number is right."
+                tr("That is the number.") if len(got) == 1 else tr("Every number is right.")
             )
         for mistake in self.mistakes:
             if all(self._agreement(got, _numbers(mistake.wrong))):
-                return Result("failed", mistake.message, evidence)
+                return Result("failed", said(mistake.message), evidence)
         if all(self._agreement(got, expected, slack=4)):
-            advice = "Close. Keep more decimals on the way, and round only at the end."
+            advice = tr("Close. Keep more decimals on the way, and round only at the end.")
         elif all(self._agreement([number / 100 for number in got], expected)) and max(got) > 1:
-            advice = "Is that a percentage? Give it as a share, such as `0.25` for 25%."
+            advice = tr("Is that a percentage? Give it as a share, such as `0.25` for 25%.")
         elif "%" in _typed(evidence) and all(self._agreement([n * 100 for n in got], expected)):
-            advice = "Leave out the percent sign: it divides your number by 100."
+            advice = tr("Leave out the percent sign: it divides your number by 100.")
         elif any(right):
-            places = ", ".join(str(place) for place, ok in enumerate(right, 1) if not ok)
-            advice = f"Partly right. Counting from 1, look again at number {places}."
+            places = listed(place for place, ok in enumerate(right, 1) if not ok)
+            advice = tr(
+                "Partly right. Counting from 1, look again at number {places}.", places=places
+            )
         elif not self.hints:
-            advice = "That is not it. Write out each step."
+            advice = tr("That is not it. Write out each step.")
         else:
-            advice = f"That is not it. Write out each step, or run `{self._variable()}.hint()`."
+            advice = tr(
+                "That is not it. Write out each step, or run `{name}.hint()`.",
+                name=self._variable(),
+            )
         return Result("failed", advice, evidence)
 
     def _agreement(self, got: list[float], expected: list[float], slack: float = 1) -> list[bool]:
@@ -183,19 +193,21 @@ class ChoiceExercise(Exercise):
 
     def _instruction(self) -> str:
         if len(self.correct_answer) == 1:
-            return 'Answer with one letter in quotes, in the form `"x"`.'
-        return 'More than one is right. Answer with all their letters, in the form `"xy"`.'
+            return tr('Answer with one letter in quotes, in the form `"x"`.')
+        return tr('More than one is right. Answer with all their letters, in the form `"xy"`.')
 
     def _full_task(self) -> str:
-        options = [f"**({key})** {tidy(option.text)}" for key, option in self._lettered().items()]
-        return "\n\n".join([tidy(self.task), *options, self._instruction()])
+        options = [f"**({key})** {said(option.text)}" for key, option in self._lettered().items()]
+        return "\n\n".join([said(self.task), *options, self._instruction()])
 
     def _worked_solution(self) -> Card:
         verdicts = [
-            f"**({letter}) is {'right' if option.correct else 'wrong'}.** {tidy(option.reason)}"
+            tr("**({letter}) is right.** {reason}", letter=letter, reason=said(option.reason))
+            if option.correct
+            else tr("**({letter}) is wrong.** {reason}", letter=letter, reason=said(option.reason))
             for letter, option in self._lettered().items()
         ]
-        return Card(f"Solution to {self.id}", "\n\n".join(verdicts))
+        return Card(tr("Solution to {id}", id=self.id), "\n\n".join(verdicts))
 
     def _judge(self, answer: Any) -> Result:
         options, answer = self._lettered(), contents(answer)
@@ -203,14 +215,18 @@ class ChoiceExercise(Exercise):
         chosen = sorted(set(re.sub(r"\band\b|和|\W", "", _typed(typed).lower())))
         too_many = len(chosen) > 1 and len(self.correct_answer) == 1
         if not chosen or too_many or not set(chosen) <= set(options):
-            advice = f"The options are a to {max(options)}. {self._instruction()}"
-            return Result("failed", advice, f"got: {brief(answer)}")
+            advice = sentences(
+                tr("The options are a to {last}.", last=max(options)), self._instruction()
+            )
+            return Result("failed", advice, tr("got: {value}", value=brief(answer)))
 
         def reasons(letters: list[str]) -> str:
-            return "\n\n".join(f"({letter}) {tidy(options[letter].reason)}" for letter in letters)
+            return "\n\n".join(f"({letter}) {said(options[letter].reason)}" for letter in letters)
 
         if wrong := [letter for letter in chosen if not options[letter].correct]:
             return Result("failed", reasons(wrong))
         if len(chosen) < len(self.correct_answer):
-            return Result("failed", "What you chose is right, but so is at least one more option.")
+            return Result(
+                "failed", tr("What you chose is right, but so is at least one more option.")
+            )
         return self._passed(reasons(chosen))

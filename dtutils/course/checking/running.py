@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from dtutils.course.checking.watchdog import Interrupted, Stop, TooDeep, Watchdog, is_students
+from dtutils.language import tr
 
 MAX_LINES = 3_000_000  # of the student's own code, in one call
 FEW_LINES = 200_000  # for code that we have altered ourselves, which often loops for ever
@@ -108,4 +109,6 @@ def describe_line(frame: FrameType, number: int | None) -> str:
     name = frame.f_code.co_qualname.split(".<")[0]
     number = number or frame.f_code.co_firstlineno  # a jump may belong to no line
     code = linecache.getline(frame.f_code.co_filename, number).strip()
-    return f"line {number}, in {name}" + (f": {code}" if code else "")
+    if not code:
+        return tr("line {number}, in {name}", number=number, name=name)
+    return tr("line {number}, in {name}: {code}", number=number, name=name, code=code)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from dtutils.course.checking.syntax import Function, blocks, line_of, rebuilt, replaced, syntax_of
+from dtutils.language import tr
 
 MAX_REPAIRS = 60
 
@@ -45,9 +46,11 @@ def _overwritten_total(tree: ast.AST) -> Iterator[Repair]:
         if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name | ast.Subscript):
             name = ast.unparse(node.targets[0])
             for sign in "+-":
-                message = (
-                    f"Each turn of your loop replaces `{name}`, so only the last turn counts. "
-                    f"Write `{sign}=` in place of `=`."
+                message = tr(
+                    "Each turn of your loop replaces `{name}`, so only the last turn "
+                    "counts. Write `{sign}=` in place of `=`.",
+                    name=name,
+                    sign=sign,
                 )
                 mended = ast.parse(f"{name} = {name} {sign} ({ast.unparse(node.value)})").body[0]
                 yield node.lineno, message, {node: mended}
@@ -62,9 +65,9 @@ def _overwritten_total(tree: ast.AST) -> Iterator[Repair]:
 
 
 def _early_return(tree: ast.AST) -> Iterator[Repair]:
-    message = (
-        "Your `return` is inside the loop, so the function ends before the loop has finished. "
-        "Move it to the left, until it lines up with the start of the loop."
+    message = tr(
+        "Your `return` is inside the loop, so the function ends before the loop has "
+        "finished. Move it to the left, until it lines up with the start of the loop."
     )
     for loop in _loops(tree):
         for node in ast.walk(loop):
@@ -77,9 +80,11 @@ def _rows_for_values(tree: ast.AST) -> Iterator[Repair]:
     for node in ast.walk(tree):
         if isinstance(node, ast.For | ast.comprehension):
             rows = ast.unparse(node.iter)
-            message = (
-                f"Your loop takes every entry of `{rows}`, so a value that occurs three times "
-                f"is counted three times. Take each distinct value once: `np.unique({rows})`."
+            message = tr(
+                "Your loop takes every entry of `{rows}`, so a value that occurs three "
+                "times is counted three times. Take each distinct value once: "
+                "`np.unique({rows})`.",
+                rows=rows,
             )
             yield node.iter.lineno, message, {node.iter: _expression(f"dict.fromkeys({rows})")}
 
@@ -91,9 +96,11 @@ def _shared_rows(tree: ast.AST) -> Iterator[Repair]:
                 if isinstance(listed, ast.List) and len(listed.elts) == 1:
                     row = ast.unparse(listed.elts[0])
                     mended = f"[{row} for _ in range({ast.unparse(times)})]"
-                    message = (
-                        f"`{ast.unparse(node)}` holds one and the same row many times, so a change "
-                        f"to one row shows in all. Make each row separately: `{mended}`."
+                    message = tr(
+                        "`{code}` holds one and the same row many times, so a change to "
+                        "one row shows in all. Make each row separately: `{mended}`.",
+                        code=ast.unparse(node),
+                        mended=mended,
                     )
                     yield node.lineno, message, {node: _expression(mended)}
 
@@ -103,9 +110,10 @@ def _never_reset(tree: ast.AST) -> Iterator[Repair]:
         for place, node in enumerate(block):
             loop = next((later for later in block[place:] if isinstance(later, Loop)), None)
             if loop and isinstance(node, ast.Assign) and _is_fresh(node.value):
-                message = (
-                    f"`{ast.unparse(node.targets[0])}` is set only once, before the loop, so each "
-                    "turn starts with what the last one left in it. Move this line into the loop."
+                message = tr(
+                    "`{name}` is set only once, before the loop, so each turn starts with "
+                    "what the last one left in it. Move this line into the loop.",
+                    name=ast.unparse(node.targets[0]),
                 )
                 yield node.lineno, message, {loop.body[0]: [node, loop.body[0]]}
 
@@ -120,9 +128,10 @@ def _hidden_function(tree: ast.AST) -> Iterator[Repair]:
     for node in names:
         uses = [other for other in names if other.id == node.id]
         if isinstance(node.ctx, ast.Store) and any(use in called for use in uses):
-            message = (
-                f"Your variable `{node.id}` hides the function of the same name. "
-                "Give the variable another name."
+            message = tr(
+                "Your variable `{name}` hides the function of the same name. Give the "
+                "variable another name.",
+                name=node.id,
             )
             renamed: dict[ast.AST, Any] = {
                 use: ast.Name(f"{use.id}_", use.ctx) for use in uses if use not in called

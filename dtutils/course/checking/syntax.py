@@ -8,6 +8,8 @@ import linecache
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from dtutils.language import tr
+
 Function = Callable[..., Any]
 
 
@@ -29,7 +31,7 @@ def syntax_of(function: Any) -> ast.FunctionDef | None:
 def line_of(function: Function, number: int) -> str:
     """One line of a function, as a card shows it."""
     code = linecache.getline(function.__code__.co_filename, number).strip()
-    return f"line {number}, in {function.__name__}: {code}"
+    return tr("line {number}, in {name}: {code}", number=number, name=function.__name__, code=code)
 
 
 def replaced(tree: ast.FunctionDef, changes: dict[ast.AST, Any]) -> ast.FunctionDef:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, Self
 
+from dtutils.language import columns_of, tr
+
 TRACK = 150  # pixels for a slider's track, or for a menu
 
 
@@ -56,7 +58,8 @@ class Slider:
 class Choice:
     """One of several values: a menu, or with `slider=True` a slider that stops at each.
 
-    If the options depend on the other controls, `follows(**others)` returns them.
+    If the options depend on the other controls, `follows(**others)` returns them. An option that
+    is text is shown through `tr`, or through `shown_as` if that is given.
     """
 
     name: str
@@ -65,6 +68,7 @@ class Choice:
     value: Any
     slider: bool = False
     follows: Callable[..., Sequence[Any]] | None = None
+    shown_as: Callable[[str], str] = tr
 
     @property
     def extremes(self) -> Sequence[Any]:
@@ -94,10 +98,13 @@ class Choice:
         if self.slider:
             _label_with_value(live, self)
         else:
-            _label(live, self.label, len(self.label))
+            _label(live, tr(self.label), columns_of(tr(self.label)))
+
+    def text_of(self, value: Any) -> str:
+        return self.shown_as(value) if isinstance(value, str) else _as_text(value)
 
     def _labelled(self) -> tuple[tuple[str, Any], ...]:
-        return tuple((_as_text(option), option) for option in self.options)
+        return tuple((self.text_of(option), option) for option in self.options)
 
 
 @dataclass(frozen=True)
@@ -122,7 +129,7 @@ class Toggle:
 
     def build(self, ipywidgets: Any) -> Any:
         layout = {"width": "auto"}
-        return ipywidgets.Checkbox(description=self.label, indent=False, layout=layout)
+        return ipywidgets.Checkbox(description=tr(self.label), indent=False, layout=layout)
 
     def show_in(self, live: Any) -> None:
         live.value = self.value
@@ -173,8 +180,13 @@ def _as_text(value: Any) -> str:
 
 def _label_with_value(live: Any, control: Slider | Choice) -> None:
     """In place of ipywidgets' readout, which invites typing that a slider may not honour."""
-    room = len(control.label) + 2 + max(len(_as_text(stop)) for stop in control.stops)
-    _label(live, f"{control.label}: {_as_text(control.value)}", room)
+    text_of = control.text_of if isinstance(control, Choice) else _as_text
+
+    def labelled(value: Any) -> str:
+        return tr("{label}: {value}", label=tr(control.label), value=text_of(value))
+
+    room = max(columns_of(labelled(stop)) for stop in control.stops)
+    _label(live, labelled(control.value), room)
 
 
 def _label(live: Any, text: str, characters: int) -> None:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from dtutils.course.lessons import lesson_module
 from dtutils.course.widgets.controls import Control, Panel
+from dtutils.language import tr
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -107,7 +108,9 @@ class Widget:
                 picture = picture_of(**settings)
             except Exception as error:
                 # JupyterLab sends a callback's traceback to a log that students never open.
-                caption.value = _as_html(f"These settings could not be drawn: {error}")
+                caption.value = _as_html(
+                    tr("These settings could not be drawn: {error}", error=error)
+                )
                 raise
             image.value, caption.value = picture.png, _as_html(picture.caption)
 
