@@ -89,9 +89,10 @@ def unsolved_signs(notebook: NotebookNode, cell: NotebookNode, outputs: list[Any
     # No answer from an earlier lesson is at hand here, so for those the course's does stand in.
     n_from_earlier = sum(id not in ids for id in BUILDS_ON.findall(cell.source))
     is_unsolved = re.search("^[✗○] ", shown, re.MULTILINE)
-    if is_unsolved or shown.count("stands in") > n_from_earlier:
+    if is_unsolved or len(re.findall("stands in|课程的版本代替", shown)) > n_from_earlier:
         return [f"With every solution filled in, the cell shows:\n{shown}"]
     complete = f"{len(ids)} of {len(ids)} exercises passed"
-    if ids and cell is code_cells(notebook)[-1] and complete not in shown:
+    in_chinese = f"已通过 {len(ids)} 道练习，共 {len(ids)} 道"
+    if ids and cell is code_cells(notebook)[-1] and not (complete in shown or in_chinese in shown):
         return [f"The last cell should say '{complete}', and shows:\n{shown}"]
     return []
