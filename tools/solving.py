@@ -1,7 +1,7 @@
 """Fill a lesson's exercises in, as a student who knows the answers would.
 
 A cell tagged `exercise` holds stubs, `def NAME(...): ...` or `NAME = ...`, and hands each to
-`VARIABLE.check(NAME)`.
+`VARIABLE.check(NAME)`. A practice problem's cell is filled in too, with or without the tag.
 """
 
 import ast
@@ -16,10 +16,12 @@ from nbformat import NotebookNode
 from dtutils import course
 from dtutils.course.authoring import CodeExercise
 from dtutils.course.checking.comparing import contents
+from dtutils.course.problems.kinds import draw
 from tools.names import needs, sets
 from tools.outputs import tags
 
 OPENS = re.compile(r'^(\w+) = dt\.course\.exercise\(\s*"([^"]+)"\s*\)', re.MULTILINE)
+PRACTISES = re.compile(r'^(\w+) = dt\.course\.problem\("(\w+)", (?:seed=)?(\d+)\)', re.MULTILINE)
 CHECKS = re.compile(r"^(\w+)\.check\((\w+)\)", re.MULTILINE)
 BUILDS_ON = re.compile(r'yours_or_ours\(\s*"([^"]+)"')
 SHOWS_PROGRESS = "dt.course.progress("
@@ -43,23 +45,35 @@ def opened(notebook: NotebookNode) -> list[tuple[str, str]]:
 
 
 def stubs(notebook: NotebookNode) -> Iterator[Stub]:
-    ids = dict(opened(notebook))
-    for cell in code_cells(notebook):
-        if "exercise" not in tags(cell):
+    exercises = {variable: course.exercise(id) for variable, id in opened(notebook)}
+    return _stubs([cell for cell in code_cells(notebook) if "exercise" in tags(cell)], exercises)
+
+
+def practice_stubs(notebook: NotebookNode) -> Iterator[Stub]:
+    cells = code_cells(notebook)
+    made = [found for cell in cells for found in PRACTISES.findall(cell.source)]
+    return _stubs(cells, {variable: draw(kind, int(seed)) for variable, kind, seed in made})
+
+
+def _stubs(cells: list[NotebookNode], exercises: dict[str, Any]) -> Iterator[Stub]:
+    for cell in cells:
+        checks = CHECKS.findall(cell.source)
+        checked = {name: exercises[variable] for variable, name in checks if variable in exercises}
+        if not checked:
             continue
-        checked = {name: ids[variable] for variable, name in CHECKS.findall(cell.source)}
         for statement in ast.parse(cell.source).body:
             name = getattr(statement, "name", "")
             if isinstance(statement, ast.Assign):
                 name = ast.unparse(statement.targets[0])
             if name in checked:
-                yield Stub(cell, statement, name, course.exercise(checked[name]))
+                yield Stub(cell, statement, name, checked[name])
 
 
 def solved(notebook: NotebookNode) -> NotebookNode:
     """A copy of the notebook with the solution in place of each stub."""
     notebook = copy.deepcopy(notebook)
-    for stub in reversed(list(stubs(notebook))):  # from the end, so line numbers stay true
+    # From the end, so that line numbers stay true.
+    for stub in reversed([*stubs(notebook), *practice_stubs(notebook)]):
         if isinstance(stub.exercise, CodeExercise):
             solution = stub.exercise.solution_source()  # exactly what a student would paste
         else:
@@ -76,7 +90,8 @@ def depend_on_answers(cells: list[NotebookNode]) -> list[int]:
     changed: set[str] = set()
     for position, cell in enumerate(cells):
         asks = BUILDS_ON.search(cell.source) or SHOWS_PROGRESS in cell.source
-        if asks or "exercise" in tags(cell) or needs(cell.source) & changed:
+        is_checked = "exercise" in tags(cell) or CHECKS.search(cell.source)
+        if asks or is_checked or needs(cell.source) & changed:
             positions.append(position)
             changed |= sets(cell.source)
     return positions

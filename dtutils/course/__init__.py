@@ -8,6 +8,7 @@ from dtutils.course import authoring
 from dtutils.course.catalogue import exercise, exercises, progress
 from dtutils.course.checking.registry import register
 from dtutils.course.ladder import yours_or_ours
+from dtutils.course.problems.kinds import problem
 from dtutils.course.source import show_source
 from dtutils.course.widgets.widget import widget, widget_picture
 
@@ -15,6 +16,7 @@ __all__ = [
     "authoring",
     "exercise",
     "exercises",
+    "problem",
     "progress",
     "register",
     "show_source",
