@@ -78,6 +78,7 @@ def adaboost(dice: Dice, story: Story) -> Question:
             for cut, threshold in cuts.items()
         ]
         up, down, total = shown(exp(alpha), 4), shown(exp(-alpha), 4), shown(z, 4)
+        new_weight = f"{shown(w)} × {up} / {total} = {shown(parts[-1].value)}"
         return [
             table([tr("stump"), tr("wrong rows"), tr("weighted error")], lines),
             tr("The lowest weighted error is e = {e}.", e=shown(e)),
@@ -92,7 +93,7 @@ def adaboost(dice: Dice, story: Story) -> Question:
             tr(
                 "Row {row} is wrong, so its new weight is {weight}.",
                 row=row + 1,
-                weight=f"{shown(w)} × {up} / {total} = {shown(parts[-1].value)}",
+                weight=new_weight,
             ),
         ]
 

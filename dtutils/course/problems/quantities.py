@@ -132,6 +132,7 @@ def regression(dice: Dice, story: Story) -> Question:
         for name in names:
             work = show_work(data[name], data[story.quantity], criterion="squared_error")
             lines += work._paragraphs
+        mean = f"{sum(leaf)}/{len(leaf)} = {shown(sums.mean(leaf))}"
         return [
             *lines,
             bold(tr("The root asks about “{column}”.", column=names[best])),
@@ -139,7 +140,7 @@ def regression(dice: Dice, story: Story) -> Question:
                 "Row {row} reaches the leaf “{value}”, which predicts its mean: {mean}.",
                 row=row,
                 value=value,
-                mean=f"{sum(leaf)}/{len(leaf)} = {shown(sums.mean(leaf))}",
+                mean=mean,
             ),
         ]
 
