@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from dtutils.formulas.impurity import binary_entropy
+from dtutils.language import tr
 from dtutils.plots import plot_partition, style
 from dtutils.tables.arrays import Floats
 
@@ -26,7 +27,9 @@ def gains_of_all_subsets(x: pd.Series, y: pd.Series) -> Floats:
 def plot_subset_cuts(shares: pd.Series, gains: list[float]) -> None:
     """Occupations sorted by their share of high incomes, beside the gain of each cut."""
     best = int(np.argmax(gains))
-    title = f"The best cut puts {best + 1} occupations against {len(shares) - best - 1}"
+    title = tr(
+        "The best cut puts {n} occupations against {rest}", n=best + 1, rest=len(shares) - best - 1
+    )
     _, (left, right) = style.figure(1, 2, size=(style.WIDTH, 4.2), title=title, sharey=True)
     places = np.arange(len(shares))
     left.barh(places, shares, color=style.class_color(1), height=0.7)
@@ -39,8 +42,8 @@ def plot_subset_cuts(shares: pd.Series, gains: list[float]) -> None:
     right.tick_params(axis="y", length=0)
     for ax in (left, right):
         ax.axhline(best + 0.5, color=style.ACCENT, linestyle="--", linewidth=1.2)
-    style.finish(left, xlabel="share earning over 50K", ylabel="occupation", grid="x")
-    style.finish(right, xlabel="gain of cutting here (bits)", grid="x")
+    style.finish(left, xlabel=tr("share earning over 50K"), ylabel=tr("occupation"), grid="x")
+    style.finish(right, xlabel=tr("gain of cutting here (bits)"), grid="x")
 
 
 def plot_age_steps(model: Any, age: pd.Series, high: pd.Series) -> Axes:
@@ -50,13 +53,19 @@ def plot_age_steps(model: Any, age: pd.Series, high: pd.Series) -> Axes:
     ax = style.axes()
     dots: dict[str, Any] = {"color": style.class_color(1), "linewidths": 0}
     sizes = 4 + 40 * shares["size"] / shares["size"].max()
-    ax.scatter(shares.index, shares["mean"], sizes, label="one age (larger: more people)", **dots)
+    ax.scatter(
+        shares.index, shares["mean"], sizes, label=tr("one age (larger: more people)"), **dots
+    )
     predicted = model.predict_proba(ages)[:, 1]
-    ax.step(ages["age"], predicted, where="mid", color=style.INK, label="the tree's leaves")
+    ax.step(ages["age"], predicted, where="mid", color=style.INK, label=tr("the tree's leaves"))
     ax.set_ylim(top=0.52)
     style.legend(ax, loc="upper left", ncols=2)
-    title = f"{model.get_n_leaves() - 1} questions about one column follow a rise and a fall"
-    return style.finish(ax, title=title, xlabel="age (years)", ylabel="share earning over 50K")
+    title = tr(
+        "{n} questions about one column follow a rise and a fall", n=model.get_n_leaves() - 1
+    )
+    return style.finish(
+        ax, title=title, xlabel=tr("age (years)"), ylabel=tr("share earning over 50K")
+    )
 
 
 def households(n_rows: int, seed: int) -> tuple[pd.DataFrame, pd.Series]:
@@ -68,7 +77,7 @@ def households(n_rows: int, seed: int) -> tuple[pd.DataFrame, pd.Series]:
 
 def plot_staircase(model: Any, X: pd.DataFrame, y: pd.Series) -> Axes:
     """A tree's regions for `households`, under the true boundary."""
-    title = f"The tree needs {model.get_n_leaves()} boxes to imitate one straight line"
+    title = tr("The tree needs {n} boxes to imitate one straight line", n=model.get_n_leaves())
     ax = plot_partition(model, X, y, title=title)
     ends = [X.min().max(), X.max().min()]
     ax.plot(ends, ends, "--", color=style.INK, linewidth=1.2)

@@ -8,6 +8,7 @@ import numpy as np
 
 from dtutils.course.authoring import contents
 from dtutils.formulas.impurity import binary_entropy
+from dtutils.language import tr
 from dtutils.tables.arrays import Array
 
 Group = Collection[str]
@@ -28,13 +29,13 @@ def judge(got: Any, x: Array, y: Array) -> str | None:
     """Either side of any best split is right. The best is found by trying every subset."""
     group, names = contents(got), sorted(set(x))
     if not isinstance(group, list | set) or not set(group) <= set(names):
-        return "Return a list of categories: those on one side of the split."
+        return tr("Return a list of categories: those on one side of the split.")
     if len(set(group)) in (0, len(names)):
-        return "Your split leaves one side empty. Each side needs at least one category."
+        return tr("Your split leaves one side empty. Each side needs at least one category.")
     sizes = range(1, len(names) // 2 + 1)
     best = max(gain_of(subset, x, y) for size in sizes for subset in combinations(names, size))
     if gain_of(group, x, y) < best - 1e-9:
-        return f"Another group has a higher gain: {best:.3f} bits is possible."
+        return tr("Another group has a higher gain: {best:.3f} bits is possible.", best=best)
     return None
 
 

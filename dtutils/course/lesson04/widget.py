@@ -12,15 +12,20 @@ from dtutils.datasets import load_watermelon
 from dtutils.formulas.impurity import entropy
 from dtutils.formulas.rankings import best_threshold, threshold_gains
 from dtutils.formulas.splits import information_gain
+from dtutils.language import current_language, later, tr
 from dtutils.plots import plot_threshold_gains, style
 
 STEP = 0.02
 
 
 @cache
+def _table(language: str) -> tuple[pd.DataFrame, pd.Series]:
+    return load_watermelon("3.0", language=language)
+
+
 def _melons(column: str) -> tuple[pd.Series, pd.Series]:
-    X, y = load_watermelon("3.0")
-    return X[column], y
+    X, y = _table(current_language())
+    return X[tr(column)], y
 
 
 def stops(column: str) -> list[float]:
@@ -50,25 +55,31 @@ def draw(fig: Figure, threshold: float, column: str) -> None:
     ax.axvspan(ax.get_xlim()[0], threshold, color=style.FAINT, alpha=0.6, linewidth=0, zorder=0.9)
     ax.vlines(threshold, ax.get_ylim()[0], gain, color=style.INK, linewidth=1.6)
     ax.plot(threshold, gain, "D", color=style.INK, markersize=6)
-    verdict = "no threshold does better" if gain > best - 1e-9 else f"the best gains {best:.3f}"
-    style.set_title(ax, f"{column} ≤ {threshold:g} gains {gain:.3f} bits; {verdict}")
+    title = later("{question} gains {gain:.3f} bits; the best gains {best:.3f}")
+    if gain > best - 1e-9:
+        title = later("{question} gains {gain:.3f} bits; no threshold does better")
+    question = f"{x.name} ≤ {threshold:g}"
+    style.set_title(ax, tr(title, question=question, gain=gain, best=best))
 
 
 def caption(threshold: float, column: str) -> str:
     x, y = _melons(column)
     left = x <= threshold
     if left.nunique() == 1:
-        return "Every melon is on the same side, so the question gains nothing."
-    sides = {"Left (shaded)": y[left], "Right": y[~left]}
+        return tr("Every melon is on the same side, so the question gains nothing.")
+    sides = {
+        later("Left (shaded): {good} good, {bad} bad, entropy {bits}"): y[left],
+        later("Right: {good} good, {bad} bad, entropy {bits}"): y[~left],
+    }
     gain = information_gain(left, y)
     digits = next((d for d in range(3, 9) if _gain_as_shown(y, left, d) == round(gain, 3)), 9)
     lines, terms = [], []
     for side, labels in sides.items():
-        good, bits = int((labels == "yes").sum()), f"{entropy(labels):.{digits}f}"
-        lines.append(f"{side}: {good} good, {len(labels) - good} bad, entropy {bits}")
+        good, bits = int(labels.isin(["yes", "是"]).sum()), f"{entropy(labels):.{digits}f}"
+        lines.append(tr(side, good=good, bad=len(labels) - good, bits=bits))
         terms.append(f"{len(labels)}/{len(y)} × {bits}")
-    total = f"Gain = {entropy(y):.{digits}f} − ({' + '.join(terms)}) ≈ {gain:.3f}"
-    return "\n".join([*lines, total])
+    total = f"{entropy(y):.{digits}f} − ({' + '.join(terms)}) ≈ {gain:.3f}"
+    return "\n".join([*lines, tr("Gain = {total}", total=total)])
 
 
 def _gain_as_shown(y: pd.Series, left: pd.Series, digits: int) -> float:
@@ -80,8 +91,8 @@ def _gain_as_shown(y: pd.Series, left: pd.Series, digits: int) -> float:
 WIDGET = Widget(
     draw,
     controls=[
-        Choice("threshold", "threshold", stops("density"), 0.44, slider=True, follows=stops),
-        Choice("column", "column", ["density", "sugar"], value="density"),
+        Choice("threshold", later("threshold"), stops("density"), 0.44, slider=True, follows=stops),
+        Choice("column", later("column"), [later("density"), later("sugar")], value="density"),
     ],
     caption=caption,
     frame=frame,
