@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from dtutils.course.authoring import fits_chances, repeated
+from dtutils.language import tr
 
 N_DRAWS = 400
 FEW_ROWS, FEW_NAMES = 3, 5  # up to these, every possible outcome comes up often enough to count
@@ -29,16 +30,21 @@ def has_repeats(sample: list[Any]) -> bool:
 
 def judge_bags(bags: Samples, n: int) -> str | None:
     if not all(isinstance(bag, list) and len(bag) == n for bag in bags):
-        return "Return one list or array of exactly `n` row numbers."
+        return tr("Return one list or array of exactly `n` row numbers.")
     rows = drawn(bags)
     if not all(type(row) is int for row in rows):
-        return "Row numbers must be whole numbers, of type `int`."
+        return tr("Row numbers must be whole numbers, of type `int`.")
     if set(rows) != set(range(n)):
-        return f"Over {N_DRAWS} calls, every number from 0 to `n - 1` should occur, and no other."
+        return tr(
+            "Over {n} calls, every number from 0 to `n - 1` should occur, and no other.", n=N_DRAWS
+        )
     if not fits_chances(rows, range(n)):
-        return f"Over {N_DRAWS} calls, some rows come up too often. Give every row the same chance."
+        return tr(
+            "Over {n} calls, some rows come up too often. Give every row the same chance.",
+            n=N_DRAWS,
+        )
     if not _are_independent(bags, n):
-        return "Each draw should give every row the same chance, whatever was drawn before."
+        return tr("Each draw should give every row the same chance, whatever was drawn before.")
     return None
 
 
@@ -64,14 +70,18 @@ def draw_many(function: Callable[..., Any], names: list[str], m: int) -> Any:
 def judge_draws(draws: Samples, names: list[str], m: int) -> str | None:
     size = min(m, len(names))
     if not all(isinstance(draw, list | set) for draw in draws):
-        return "Return a list of names, even if it holds only one."
+        return tr("Return a list of names, even if it holds only one.")
     if not all(len(draw) == len(set(draw)) == size for draw in draws):
-        return f"Each call should return {size} of the names here, all different."
+        return tr("Each call should return {size} of the names here, all different.", size=size)
     if set(drawn(draws)) != set(names):
-        return f"Over {N_DRAWS} calls, each of the names should occur, and nothing else."
+        return tr("Over {n} calls, each of the names should occur, and nothing else.", n=N_DRAWS)
     if not fits_chances(drawn(draws), names):
-        return f"Over {N_DRAWS} calls, some names come up too often. Give each the same chance."
+        return tr(
+            "Over {n} calls, some names come up too often. Give each the same chance.", n=N_DRAWS
+        )
     groups = combinations(sorted(names), size)
     if len(names) <= FEW_NAMES and not fits_chances(map(sorted, draws), groups):
-        return "Some names come up together too often. Give every group of names the same chance."
+        return tr(
+            "Some names come up together too often. Give every group of names the same chance."
+        )
     return None

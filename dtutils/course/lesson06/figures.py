@@ -9,6 +9,7 @@ from matplotlib.patches import Rectangle
 from sklearn.datasets import make_moons
 
 from dtutils.datasets import load_penguins
+from dtutils.language import tr
 from dtutils.plots import plot_importances, plot_partition, plot_tree, style
 
 Table = tuple[pd.DataFrame, pd.Series]
@@ -38,10 +39,10 @@ def penguins_in_words() -> Table:
 
 def two_trees(before: Any, after: Any) -> None:
     """The pets' tree, before and after one row is replaced."""
-    title = "One row changes the whole tree"
+    title = tr("One row changes the whole tree")
     _, panels = style.figure(1, 2, size=(style.WIDTH, 4.55), title=title, width_ratios=[1, 1.15])
-    plot_tree(before, ax=panels[0], details=False, title="The original pets")
-    plot_tree(after, ax=panels[1], details=False, title="One cat replaced")
+    plot_tree(before, ax=panels[0], details=False, title=tr("The original pets"))
+    plot_tree(after, ax=panels[1], details=False, title=tr("One cat replaced"))
 
 
 def partitions(models: Mapping[str, Any], X: pd.DataFrame, y: pd.Series, *, title: str) -> None:
@@ -63,11 +64,11 @@ def bag_counts(bags: Sequence[Any]) -> None:
         color = style.SEQUENTIAL(min(count / 4, 1.0)) if count else "white"
         ax.add_patch(Rectangle((row - 0.46, tree - 0.44), 0.92, 0.88, fc=color, ec=style.FAINT))
         ink = style.ink_on(color) if count else style.ACCENT
-        style.write(ax, row, tree, str(count or "out"), ha="center", va="center", color=ink)
+        style.write(ax, row, tree, str(count or tr("out")), ha="center", va="center", color=ink)
     ax.set(xlim=(-0.5, counts.shape[1] - 0.5), ylim=(len(bags) - 0.5, -0.5))
     ax.set(xticks=range(counts.shape[1]), yticks=range(len(bags)))
-    title = "Times drawn: each bag repeats some rows and leaves others out"
-    style.finish(ax, title=title, xlabel="row number", ylabel="bag", grid=None)
+    title = tr("Times drawn: each bag repeats some rows and leaves others out")
+    style.finish(ax, title=title, xlabel=tr("row number"), ylabel=tr("bag"), grid=None)
 
 
 def two_importances(
@@ -77,8 +78,8 @@ def two_importances(
     marked = [mark] if isinstance(mark, str) else mark
     _, panels = style.figure(1, 2, size=(style.WIDTH, 4.6), title=title)
     for ax, scores, name, unit in (
-        (panels[0], impurity, "Impurity, on training rows", "share of the gain"),
-        (panels[1], permutation, "Permutation, on held-out rows", "fall in accuracy"),
+        (panels[0], impurity, tr("Impurity, on training rows"), tr("share of the gain")),
+        (panels[1], permutation, tr("Permutation, on held-out rows"), tr("fall in accuracy")),
     ):
         plot_importances(scores, top=len(scores), ax=ax, title=name)
         ax.set_xlabel(unit)

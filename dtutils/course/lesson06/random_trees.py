@@ -9,6 +9,7 @@ import pandas as pd
 from dtutils.course.authoring import Case, fits_chances, random_labels
 from dtutils.course.lesson03.solutions import gain, my_best_feature, my_build
 from dtutils.course.lesson06.solutions import my_draw_features, my_random_tree
+from dtutils.language import later, tr
 
 Columns = dict[str, list[Any]]
 
@@ -26,13 +27,23 @@ ROOT_CHANCES = {3: {"good": 1}, 2: {"good": 2, "fair": 1}, 1: {"good": 1, "fair"
 # Enough trees that a right answer misses an opening less than once in a thousand seeds.
 N_TREES = {3: 3, 2: 20, 1: 48}
 
-NO_TREE = """Return a label, or `{feature: {value: subtree}}` with one branch for each value in
-    `values[feature]`."""
-STOPS_EARLY = "One of your trees has a leaf where the labels differ and a useful column is left."
-GOES_ON = "One of your trees asks a question where all labels agree, or about a useless column."
-WRONG_LEAF = """One of your trees has a leaf that is not the majority label of its rows or, if it
-    has no rows, of its parent's."""
-POOR_QUESTION = "One of your trees asks about a column that cannot be the best of `m` drawn ones."
+NO_TREE = later(
+    "Return a label, or `{feature: {value: subtree}}` with one branch for each value in "
+    "`values[feature]`."
+)
+STOPS_EARLY = later(
+    "One of your trees has a leaf where the labels differ and a useful column is left."
+)
+GOES_ON = later(
+    "One of your trees asks a question where all labels agree, or about a useless column."
+)
+WRONG_LEAF = later(
+    "One of your trees has a leaf that is not the majority label of its rows or, if it "
+    "has no rows, of its parent's."
+)
+POOR_QUESTION = later(
+    "One of your trees asks about a column that cannot be the best of `m` drawn ones."
+)
 
 
 def random_table(rng: np.random.Generator) -> Case:
@@ -102,15 +113,22 @@ def openings(trees: list[Any]) -> list[str]:
 
 def judge(trees: list[Any], X: Columns, y: list[Any], m: int) -> str | None:
     if broken := broken_rules(trees, X, y, m):
-        return broken[0]
+        return tr(broken[0])
     if X != TABLE:
         return None
     if openings(trees) != OPENINGS[m]:
         ways, yours = ("; ".join(f"`{way}`" for way in w) for w in (OPENINGS[m], openings(trees)))
-        return f"""The check grew {len(trees)} trees. They should begin in just these ways: {ways}.
-            Yours begin in these: {yours}."""
+        return tr(
+            "The check grew {n} trees. They should begin in just these ways: {ways}. "
+            "Yours begin in these: {yours}.",
+            n=len(trees),
+            ways=ways,
+            yours=yours,
+        )
     if not fits_chances([next(iter(tree)) for tree in trees], ROOT_CHANCES[m]):
-        return "Your roots ask about one column too often. Draw every column with the same chance."
+        return tr(
+            "Your roots ask about one column too often. Draw every column with the same chance."
+        )
     return None
 
 

@@ -11,10 +11,15 @@ from dtutils.course.authoring import Choice, Slider, Widget
 from dtutils.course.lesson06.figures import hidden_xor
 from dtutils.course.widgets.frames import empty_frame
 from dtutils.estimators.forests import RandomForestClassifier
+from dtutils.language import later, tr
 from dtutils.plots import style
 
 MOST_TREES = 50
-SAMPLING = {"at every node": "node", "once a tree": "tree"}
+SAMPLING = {later("at every node"): "node", later("once a tree"): "tree"}
+TITLES = {
+    "at every node": later("Drawn at every node: accuracy {accuracy:.2f}"),
+    "once a tree": later("Drawn once a tree: accuracy {accuracy:.2f}"),
+}
 
 
 @cache
@@ -47,16 +52,16 @@ def frame() -> Figure:
         2, size=(style.WIDTH, 3.5), left=0.08, right=0.98, bottom=0.14, top=0.9, wspace=0.25
     )
     left.set(xlim=(-1, 1), ylim=(-1, 1.3), xticks=[-1, 0, 1], yticks=[-1, 0, 1])
-    key = [Line2D([], [], label=f"class {k}", **_dots(k)) for k in (0, 1)]
+    key = [Line2D([], [], label=tr("class {k}", k=k), **_dots(k)) for k in (0, 1)]
     style.legend(left, key, loc="upper center", ncols=2, borderaxespad=0, markerscale=1.6)
-    style.finish(left, title="Predictions for new rows", xlabel="x1", ylabel="x2", grid=None)
+    style.finish(left, title=tr("Predictions for new rows"), xlabel="x1", ylabel="x2", grid=None)
     style.pin_labels(left, below=18, left=24)
 
     right.axhline(0.5, color=style.MUTED, ls=":")
-    style.write(right, MOST_TREES, 0.465, "guessing", ha="right", color=style.MUTED)
+    style.write(right, MOST_TREES, 0.465, tr("guessing"), ha="right", color=style.MUTED)
     right.set(xlim=(-1.45, MOST_TREES + 2.45), xticks=[1, 25, 50])
     right.set(ylim=(0.44, 1.02), yticks=[0.5, 0.75, 1])
-    style.finish(right, xlabel="trees", ylabel="accuracy on new rows")
+    style.finish(right, xlabel=tr("trees"), ylabel=tr("accuracy on new rows"))
     style.pin_labels(right, below=18, left=31)
     return fig
 
@@ -73,20 +78,20 @@ def draw(fig: Figure, trees: int, features: int, drawn: str) -> None:
     right.plot(np.arange(1, MOST_TREES + 1), accuracy, color=style.GREY)
     right.plot(np.arange(1, trees + 1), accuracy[:trees], color=style.ACCENT, lw=2)
     right.plot(trees, accuracy[trees - 1], "o", color=style.ACCENT)
-    style.set_title(right, f"Drawn {drawn}: accuracy {accuracy[trees - 1]:.2f}")
+    style.set_title(right, tr(TITLES[drawn], accuracy=accuracy[trees - 1]))
 
 
 def caption(trees: int, features: int, drawn: str) -> str:
     both = grown(features, drawn)[1][:trees].sum()
-    return f"Trees that ask about both x1 and x2: {both} of {trees}."
+    return tr("Trees that ask about both x1 and x2: {both} of {trees}.", both=both, trees=trees)
 
 
 WIDGET = Widget(
     draw,
     controls=[
-        Slider("trees", "trees", 1, MOST_TREES, value=MOST_TREES),
-        Slider("features", "features drawn (m)", 1, 9, value=3),
-        Choice("drawn", "drawn", list(SAMPLING), "at every node"),
+        Slider("trees", later("trees"), 1, MOST_TREES, value=MOST_TREES),
+        Slider("features", later("features drawn (m)"), 1, 9, value=3),
+        Choice("drawn", later("drawn"), list(SAMPLING), "at every node"),
     ],
     caption=caption,
     frame=frame,
