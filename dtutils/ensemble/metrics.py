@@ -9,6 +9,7 @@ from sklearn import metrics
 
 from dtutils.ensemble.losses import Loss
 from dtutils.formulas.rounding import likeliest
+from dtutils.language import later
 from dtutils.tables.arrays import Array, Floats
 
 Measure = Callable[[Array, Floats, Floats], float]  # of targets, predictions and weights
@@ -35,9 +36,11 @@ def _mean(per_row: Callable[[Array, Floats], Array]) -> Measure:
 
 
 _AUC = Metric("AUC", _ranking(metrics.roc_auc_score), True)
-_PRECISION = Metric("average precision", _ranking(metrics.average_precision_score), True)
-_LOG_LOSS = Metric("log loss", _mean(lambda y, p: -np.log(p[np.arange(len(y)), y].clip(1e-300))))
-_ERROR = Metric("error rate", _mean(lambda y, p: likeliest(p) != y))
+_PRECISION = Metric(later("average precision"), _ranking(metrics.average_precision_score), True)
+_LOG_LOSS = Metric(
+    later("log loss"), _mean(lambda y, p: -np.log(p[np.arange(len(y)), y].clip(1e-300)))
+)
+_ERROR = Metric(later("error rate"), _mean(lambda y, p: likeliest(p) != y))
 _SQUARED = _mean(lambda y, predictions: (predictions[:, 0] - y) ** 2)
 
 # Under scikit-learn's names and XGBoost's.
@@ -48,8 +51,8 @@ FOR_CLASSES = {
     **dict.fromkeys(["error", "merror"], _ERROR),
 }
 FOR_NUMBERS = {
-    "rmse": Metric("root mean squared error", lambda *given: _SQUARED(*given) ** 0.5),
-    "mae": Metric("mean absolute error", _mean(lambda y, values: np.abs(values[:, 0] - y))),
+    "rmse": Metric(later("root mean squared error"), lambda *given: _SQUARED(*given) ** 0.5),
+    "mae": Metric(later("mean absolute error"), _mean(lambda y, values: np.abs(values[:, 0] - y))),
 }
 
 

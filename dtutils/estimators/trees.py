@@ -15,6 +15,7 @@ from dtutils.estimators.base import Classifier, Model, Regressor, Training
 from dtutils.estimators.counting import paths, with_class_rows
 from dtutils.estimators.other_names import explains_unknown_arguments
 from dtutils.estimators.parameters import count_features, count_rows
+from dtutils.language import tr
 from dtutils.tables.arrays import ColumnLike, Floats, Ints, TableLike
 from dtutils.tree import pruning
 from dtutils.tree.draws import draw_seeds
@@ -162,7 +163,9 @@ class DecisionTree(GrowsFullTrees):
         depth = max(int(np.count_nonzero(lines <= MOST_LINES_SHOWN)) - 1, 1)
         rules = rules_text(self.tree_, max_depth=depth).splitlines()
         if len(rules) > MOST_LINES_SHOWN:
-            rules[MOST_LINES_SHOWN:] = [f"... and {len(rules) - MOST_LINES_SHOWN} more branches"]
+            rules[MOST_LINES_SHOWN:] = [
+                tr("... and {n} more branches", n=len(rules) - MOST_LINES_SHOWN)
+            ]
         return "\n".join([repr(self), *rules])
 
 

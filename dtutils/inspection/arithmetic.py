@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from dtutils.inspection.writing import Text, html_row, joined, rounded, words
+from dtutils.language import columns_of
 from dtutils.tables.arrays import Array, Floats
 
 MAX_TERMS = 6
@@ -66,9 +67,12 @@ def equations(lines: Sequence[Sequence[Text | str]]) -> Text:
     """Chains of equal things, aligned on their first equals sign."""
     names = [words(line[0]) for line in lines]
     chains = [joined(" = ", line[1:]) for line in lines]
-    width = max(len(name.plain) for name in names)
+    width = max(columns_of(name.plain) for name in names)
     pairs = list(zip(names, chains, strict=True))
-    plain = "\n".join(f"  {name.plain:>{width}} = {chain.plain}" for name, chain in pairs)
+    plain = "\n".join(
+        " " * (2 + width - columns_of(name.plain)) + f"{name.plain} = {chain.plain}"
+        for name, chain in pairs
+    )
     latex = r" \\[2pt] ".join(f"{name.markdown} &= {chain.markdown}" for name, chain in pairs)
     html = "".join(html_row([name, "= " + chain]) for name, chain in pairs)
     return Text(

@@ -16,12 +16,12 @@ from dtutils.inspection.writing import (
     Paragraphs,
     Text,
     bold,
-    counted,
     quoted,
     sentence,
     significant,
     table,
 )
+from dtutils.language import later, tr, tr_as, tr_count
 from dtutils.tables import as_frame
 from dtutils.tables.arrays import Array, Floats, Ints
 from dtutils.tree.routing import predict_values
@@ -31,23 +31,37 @@ MAX_CLASSES = 8
 MAX_TREES = 5
 MAX_FEATURES = 5
 MOVES = {
-    "prediction": "With no feature known, the prediction would be {base}. "
-    "This row's features move it to {total} (their Shapley values):",
-    "probability": "With no feature known, the probability of {label} would be {base}. "
-    "This row's features move it to {total} (their Shapley values):",
-    "score": "With no feature known, the score would be {base}. "
-    "This row's features move it to {total} (their Shapley values):",
-    "class score": "With no feature known, the score of {label} would be {base}. "
-    "This row's features move it to {total} (their Shapley values):",
-    "log-odds": "With no feature known, the log-odds of {label} would be {base}. "
-    "This row's features move them to {total} (their Shapley values):",
+    "prediction": later(
+        "With no feature known, the prediction would be {base}. This row's "
+        "features move it to {total} (their Shapley values):"
+    ),
+    "probability": later(
+        "With no feature known, the probability of {label} would be {base}. "
+        "This row's features move it to {total} (their Shapley values):"
+    ),
+    "score": later(
+        "With no feature known, the score would be {base}. This row's features move "
+        "it to {total} (their Shapley values):"
+    ),
+    "class score": later(
+        "With no feature known, the score of {label} would be {base}. This "
+        "row's features move it to {total} (their Shapley values):"
+    ),
+    "log-odds": later(
+        "With no feature known, the log-odds of {label} would be {base}. This "
+        "row's features move them to {total} (their Shapley values):"
+    ),
 }
 LINK_SENTENCES = {
-    "exponential": "The prediction is exp({score}).",
-    "sigmoid": "The score is the log-odds of {label}, "
-    "so its probability is 1 / (1 + exp({negated})) = {probability}.",
-    "doubled sigmoid": "The score is half the log-odds of {label}, "
-    "so its probability is 1 / (1 + exp(2 × {negated})) = {probability}.",
+    "exponential": later("The prediction is exp({score})."),
+    "sigmoid": later(
+        "The score is the log-odds of {label}, so its probability is 1 / (1 + "
+        "exp({negated})) = {probability}."
+    ),
+    "doubled sigmoid": later(
+        "The score is half the log-odds of {label}, so its probability is 1 "
+        "/ (1 + exp(2 × {negated})) = {probability}."
+    ),
 }
 
 
@@ -65,10 +79,11 @@ class Explanation(Account):
     def __init__(self, prediction: Any, probabilities: Floats | None, body: Paragraphs) -> None:
         self.prediction, self.probabilities = prediction, probabilities
         if probabilities is None:
-            headline = bold(f"Prediction: {significant(prediction)}")
+            headline = bold(tr("Prediction: {label}", label=significant(prediction)))
         else:
-            headline = bold(sentence("Prediction: {label}", label=quoted(prediction)))
-            headline += f" (probability {probabilities.max():.3f})"
+            headline = bold(sentence(tr("Prediction: {label}"), label=quoted(prediction)))
+            chance = f"{probabilities.max():.3f}"
+            headline = sentence(tr("{prediction} (probability {p})"), prediction=headline, p=chance)
         super().__init__([headline, *body])
 
 
@@ -140,21 +155,21 @@ def explain(model: Any, row: Any) -> Explanation:
     elif hasattr(estimator, "estimators_"):
         body = _mean(leaves[:, 0]) if classes is None else _votes(trees[0], classes, leaves, winner)
         body += _moves(source, rows, label)
-        body.append("For one tree's path, explain `dtutils.inspection.as_tree(model, index)`.")
+        body.append(tr("For one tree's path, explain `dtutils.inspection.as_tree(model, index)`."))
     else:
         body = [*describe_path(trees[0].root, one)]
         if trees[0].criterion == BOOSTING:
-            body.append("This is one tree of a booster, which adds that score to the others.")
+            body.append(tr("This is one tree of a booster, which adds that score to the others."))
 
     if classes is None:
         return Explanation(float(values[0]), None, body)
     if len(classes) == 1:
-        body.insert(0, "Training held no other class, so every row gets this prediction.")
+        body.insert(0, tr("Training held no other class, so every row gets this prediction."))
     if np.count_nonzero(np.isclose(values, values[winner], rtol=0, atol=1e-12)) > 1:
         body.append(
-            "The likeliest classes tie, and the tie goes to `tie_class`."
+            tr("The likeliest classes tie, and the tie goes to `tie_class`.")
             if winner == trees[0].tie_class > 0
-            else "The likeliest classes tie, and the tie goes to the first in sorted order."
+            else tr("The likeliest classes tie, and the tie goes to the first in sorted order.")
         )
     return Explanation(label, values, body)
 
@@ -165,31 +180,49 @@ def _moves(source: Trees, rows: Rows, for_class: Any) -> Paragraphs:
     moves = parts.values[0]
     moved = np.abs(moves) > 1e-12 * np.abs(moves).max()
     if not moved.any():
-        return ["No feature moves this row's prediction."]
+        return [tr("No feature moves this row's prediction.")]
     shown = parts.largest(min(MAX_FEATURES, moved.sum()))
     lines: list[Paragraphs] = [
         [quoted(parts.names[j]), _cell(parts.cell(0, j)), significant(moves[j], "+")] for j in shown
     ]
     if rest := int(moved.sum()) - len(shown):
-        lines.append([f"{rest:,} more", "", significant(np.delete(moves, shown).sum(), "+")])
+        lines.append(
+            [
+                tr_as("features", "{n:,} more", n=rest),
+                "",
+                significant(np.delete(moves, shown).sum(), "+"),
+            ]
+        )
     opening = sentence(
-        MOVES[parts.unit],
+        tr(MOVES[parts.unit]),
         label=quoted(parts.label),
         base=significant(parts.base[0]),
         total=significant(parts.totals[0]),
     )
-    return [opening, table(["feature", "this row", "adds"], lines)]
+    return [
+        opening,
+        table(
+            [tr_as("heading", "feature"), tr_as("heading", "this row"), tr_as("heading", "adds")],
+            lines,
+        ),
+    ]
+
+
+def _trees(count: int) -> str:
+    return tr_count("{n:,} tree", "{n:,} trees", count)
 
 
 def _cell(text: str | None) -> Text | str:
-    return "blank" if text is None else quoted(text)
+    return tr_as("cell", "blank") if text is None else quoted(text)
 
 
 def _leading(values: Floats) -> tuple[Ints, Paragraphs]:
     """The classes worth a line, likeliest first, and a remark on the others."""
     order = np.argsort(-values.round(12), kind="stable")
     rest = len(order) - MAX_CLASSES
-    remark: Paragraphs = [f"Not shown: {counted(rest, 'class', 'classes')}."] if rest > 0 else []
+    remark: Paragraphs = (
+        [tr_count("Not shown: {n:,} class.", "Not shown: {n:,} classes.", rest)] if rest > 0 else []
+    )
     return order[:MAX_CLASSES], remark
 
 
@@ -200,10 +233,16 @@ def _votes(tree: Tree, classes: Array, leaves: Floats, winner: int) -> Paragraph
     rows: list[Paragraphs] = [[quoted(labels[k]), str(votes[k]), f"{means[k]:.3f}"] for k in shown]
     if votes[winner] < votes.max():
         other = quoted(labels[votes.argmax()])
-        remark.append(sentence("More trees vote for {other}, but they are less sure.", other=other))
+        remark.append(
+            sentence(tr("More trees vote for {other}, but they are less sure."), other=other)
+        )
     return [
-        f"The forest averages the class probabilities of its {counted(len(leaves), 'tree')}.",
-        table(["class", "trees that vote for it", "mean probability"], rows),
+        tr(
+            "The forest averages the class probabilities of its {trees}.", trees=_trees(len(leaves))
+        ),
+        table(
+            [tr_as("heading", "class"), tr("trees that vote for it"), tr("mean probability")], rows
+        ),
         *remark,
     ]
 
@@ -223,16 +262,26 @@ def _weighted_votes(classes: Array, votes: Floats, probabilities: Floats) -> Par
     ]
     if len(labels) == 2:
         score = sentence(
-            "The score f(x) is the vote for {second} less the vote for {first}: {score}.",
+            tr("The score f(x) is the vote for {second} less the vote for {first}: {score}."),
             first=quoted(labels[0]),
             second=quoted(labels[1]),
             score=significant(totals[1] - totals[0]),
         )
         remark.append(score)
     return [
-        f"AdaBoost adds up the votes of its {counted(len(votes), 'tree')}. "
-        "Each tree's vote has the weight α.",
-        table(["class", "trees that vote for it", "sum of their α", "probability"], rows),
+        tr(
+            "AdaBoost adds up the votes of its {trees}. Each tree's vote has the weight α.",
+            trees=_trees(len(votes)),
+        ),
+        table(
+            [
+                tr_as("heading", "class"),
+                tr("trees that vote for it"),
+                tr("sum of their α"),
+                tr_as("heading", "probability"),
+            ],
+            rows,
+        ),
         *remark,
     ]
 
@@ -251,15 +300,24 @@ def _largest_votes(
         ]
         for index in largest
     ]
-    opening = "The largest votes:" if len(largest) < len(trees) else "The votes:"
-    return [opening, table(["tree", "votes for", "α", "branches taken"], rows)]
+    opening = tr("The largest votes:") if len(largest) < len(trees) else tr("The votes:")
+    return [
+        opening,
+        table([tr_as("heading", "tree"), tr("votes for"), "α", tr("branches taken")], rows),
+    ]
 
 
 def _mean(predictions: Floats) -> Paragraphs:
     spread = np.percentile(predictions, [0, 25, 50, 75, 100])
-    header = ["lowest tree", "lower quartile", "median", "upper quartile", "highest tree"]
+    header = [
+        tr("lowest tree"),
+        tr("lower quartile"),
+        tr("median"),
+        tr("upper quartile"),
+        tr("highest tree"),
+    ]
     return [
-        f"The forest averages the predictions of its {counted(len(predictions), 'tree')}.",
+        tr("The forest averages the predictions of its {trees}.", trees=_trees(len(predictions))),
         table(header, [[significant(number) for number in spread]]),
     ]
 
@@ -269,32 +327,40 @@ def _scores(scoring: Scoring, scores: Floats, values: Floats) -> Paragraphs:
         base = scoring.base[k, 0]
         return [significant(base), significant(scores[k] - base, "+"), significant(scores[k])]
 
-    header: Paragraphs = ["base score", "sum of the leaves", "score"]
-    each = counted(len(scoring.outputs) // len(scores), "tree")
+    header: Paragraphs = [tr("base score"), tr("sum of the leaves"), tr_as("heading", "score")]
+    trees = _trees(len(scoring.outputs) // len(scores))
     scaled: Paragraphs = []
     if scoring.scale != 1:
-        scaled.append(f"Each leaf is first multiplied by the learning rate, {scoring.scale:g}.")
+        scaled.append(
+            tr("Each leaf is first multiplied by the learning rate, {rate:g}.", rate=scoring.scale)
+        )
     if scoring.link == "softmax":
         assert scoring.classes is not None
         shown, remark = _leading(values)
         labels = scoring.classes.tolist()
         rows: list[Paragraphs] = [[quoted(labels[k]), *sums(k), f"{values[k]:.3f}"] for k in shown]
         return [
-            f"Each class starts from a base score and adds one leaf from each of its {each}. "
-            "Softmax turns the scores into probabilities.",
+            tr(
+                "Each class starts from a base score and adds one leaf from each of its "
+                "{trees}. Softmax turns the scores into probabilities.",
+                trees=trees,
+            ),
             *scaled,
-            table(["class", *header, "probability"], rows),
+            table([tr_as("heading", "class"), *header, tr_as("heading", "probability")], rows),
             *remark,
         ]
 
     paragraphs: Paragraphs = [
-        f"The booster starts from a base score and adds one leaf from each of its {each}.",
+        tr(
+            "The booster starts from a base score and adds one leaf from each of its {trees}.",
+            trees=trees,
+        ),
         *scaled,
         table(header, [sums(0)]),
     ]
     if scoring.link in LINK_SENTENCES:
         step = sentence(
-            LINK_SENTENCES[scoring.link],
+            tr(LINK_SENTENCES[scoring.link]),
             label=quoted(1 if scoring.classes is None else scoring.classes.tolist()[-1]),
             score=significant(scores[0]),
             negated=significant(-scores[0]),
@@ -315,10 +381,15 @@ def _largest_steps(
     ]
     if rest := len(indices) - len(largest):
         others = steps[np.setdiff1d(indices, largest)].sum()
-        rows.append([f"{rest:,} more", significant(others, "+"), ""])
-    opening = "The largest leaves:" if rest else "The leaves:"
+        rows.append([tr_as("trees", "{n:,} more", n=rest), significant(others, "+"), ""])
+    opening = tr("The largest leaves:") if rest else tr("The leaves:")
     if scoring.link == "softmax":
         opening = (
-            "The predicted class's largest leaves:" if rest else "The predicted class's leaves:"
+            tr("The predicted class's largest leaves:")
+            if rest
+            else tr("The predicted class's leaves:")
         )
-    return [opening, table(["tree", "adds", "branches taken"], rows)]
+    return [
+        opening,
+        table([tr_as("heading", "tree"), tr_as("heading", "adds"), tr("branches taken")], rows),
+    ]

@@ -26,6 +26,7 @@ from dtutils.inspection.arithmetic import (
     series,
 )
 from dtutils.inspection.writing import Paragraphs, Text, joined, rounded
+from dtutils.language import later, tr
 from dtutils.tables.arrays import Array, Floats
 
 
@@ -35,7 +36,7 @@ class Measure:
     Each method that writes returns a chain of equal things, with the result last.
     """
 
-    symbol, noun, gain_name = "Impurity", "impurity", "Gain"
+    symbol, noun, gain_name = later("Impurity"), later("impurity"), later("Gain")
     decimals = 3
 
     def __init__(self, of: Callable[[Array, Floats], float]) -> None:
@@ -103,7 +104,7 @@ class ClassMeasure(Measure):
 
 
 class Entropy(ClassMeasure):
-    symbol, noun = "Ent", "entropy"
+    symbol, noun = "Ent", later("entropy")
 
     def __init__(self) -> None:
         super().__init__(entropy_of)
@@ -114,7 +115,7 @@ class Entropy(ClassMeasure):
 
 
 class Gini(ClassMeasure):
-    symbol, noun = "Gini", "Gini impurity"
+    symbol, noun = "Gini", later("Gini impurity")
 
     def __init__(self) -> None:
         super().__init__(gini_of)
@@ -124,7 +125,7 @@ class Gini(ClassMeasure):
 
 
 class Error(ClassMeasure):
-    symbol, noun = "Err", "error rate"
+    symbol, noun = "Err", later("error rate")
 
     def __init__(self) -> None:
         super().__init__(error_of)
@@ -137,7 +138,7 @@ class Error(ClassMeasure):
 
 
 class Variance(Measure):
-    symbol, noun, gain_name = "Var", "variance", "Reduction"
+    symbol, noun, gain_name = "Var", later("variance"), later("Reduction")
 
     def __init__(self, y: Floats, weights: Floats, ddof: int = 0) -> None:
         super().__init__(lambda y, weights: weighted_variance(y, weights, ddof))
@@ -152,7 +153,8 @@ class Variance(Measure):
 
     def impurity(self, y: Floats, weights: Floats) -> Paragraphs:
         if len(y) == 1:
-            return [Text("0 (a single row)", r"0 \text{ (a single row)}")]
+            why = tr("a single row")
+            return [Text(f"0 ({why})", rf"0 \text{{ ({why})}}")]
         result, extra = self.written(self.of(y, weights)), self._extra_decimals(y, weights)
         mean = self._short(weighted_mean(y, weights), extra)
         less_mean = PLUS + mean[1:] if mean.startswith("-") else MINUS + mean

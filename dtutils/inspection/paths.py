@@ -10,19 +10,19 @@ import numpy as np
 from dtutils.inspection.writing import (
     Text,
     bullets,
-    counted,
-    joined,
+    listing,
     quoted,
     sentence,
     significant,
     words,
 )
+from dtutils.language import tr, tr_as, tr_count
 from dtutils.tables import UNSEEN
 from dtutils.tables.arrays import Array, Floats
 from dtutils.tree.conditions import Condition
 from dtutils.tree.routing import STAYS, branches_at
 from dtutils.tree.structure import BOOSTING, EVERY_BRANCH, Node
-from dtutils.tree.text import class_counts, is_weighted
+from dtutils.tree.text import answer_words, class_counts, condition_words, is_weighted
 
 MAX_STEPS = 24
 MAX_ENDS = 8
@@ -82,17 +82,17 @@ class Row:
         assert node.column is not None
         column, value = quoted(node.column.name), self.value(node)
         if np.isnan(value):
-            return sentence("{column} is blank", column=column)
+            return sentence(tr("{column} is blank"), column=column)
         if node.column.categories is None:
             cell = repr(value).removesuffix(".0")
         elif value == UNSEEN:
             unseen = quoted(self.cells[node.tree.feature[node.id]])
             return sentence(
-                "{column} is {cell}, which training never saw", column=column, cell=unseen
+                tr("{column} is {cell}, which training never saw"), column=column, cell=unseen
             )
         else:
             cell = node.column.categories[int(value)]
-        return sentence("{column} is {cell}", column=column, cell=quoted(cell))
+        return sentence(tr("{column} is {cell}"), column=column, cell=quoted(cell))
 
 
 def describe_path(root: Node, row: Row) -> list[Text]:
@@ -101,95 +101,117 @@ def describe_path(root: Node, row: Row) -> list[Text]:
     steps = [_step(node, child, row) for node, child in pairwise(path)]
     if len(steps) > MAX_STEPS:
         half = MAX_STEPS // 2
-        steps[half:-half] = [words(f"… {len(steps) - MAX_STEPS:,} more questions …")]
+        steps[half:-half] = [words(tr("… {n:,} more questions …", n=len(steps) - MAX_STEPS))]
     paragraphs, last = [bullets(steps)] if steps else [], path[-1]
     if last.is_leaf:
-        end = "It ends in {place}." if steps else "The tree asks nothing: it is {place}."
+        end = tr("It ends in {place}.") if steps else tr("The tree asks nothing: it is {place}.")
         return [*paragraphs, sentence(end, place=_place(last))]
     if row.branch(last) == STAYS:
-        end = "{fact}, and there is no branch for it. The row stays at {place}."
+        end = tr("{fact}, and there is no branch for it. The row stays at {place}.")
         return [*paragraphs, sentence(end, fact=row.fact(last), place=_place(last))]
     return paragraphs + _shared_out(last, row)
 
 
 def route(path: list[Node], row: Row) -> Text:
     """The conditions along a path, in one line."""
-    answers = [quoted(row.condition(*pair)) for pair in pairwise(path)]
+    answers = [quoted(condition_words(row.condition(*pair))) for pair in pairwise(path)]
     if len(answers) > 8:
-        answers[6:] = [words(f"{len(answers) - 6:,} more")]
-    return joined(", ", answers or ["no questions"])
+        answers[6:] = [words(tr_as("questions", "{n:,} more", n=len(answers) - 6))]
+    return listing(answers or [tr("no questions")])
 
 
 def _step(node: Node, child: Node, row: Row) -> Text:
     condition, value = row.condition(node, child), row.value(node)
     is_unseen = value == UNSEEN and node.tree.n_categories[node.id] > 0
-    step = "{fact}, so it takes the branch {answer}{rows}."
+    step = tr("{fact}, so it takes the branch {answer}{rows}.")
     if condition.operator in ("is missing", "is not missing"):
         pass  # the branch's name says it all
     elif np.isnan(value) and not condition.or_missing:
-        step = "{fact}, so it goes where this node sends blanks, down the branch {answer}{rows}."
+        step = tr(
+            "{fact}, so it goes where this node sends blanks, down the branch {answer}{rows}."
+        )
     elif is_unseen:
-        step = "{fact}, so it goes with the rest, down the branch {answer}{rows}."
+        step = tr("{fact}, so it goes with the rest, down the branch {answer}{rows}.")
     elif condition.operator == "=" and not np.isnan(value):
-        step = "{fact}, so it takes that branch{rows}."
+        step = tr("{fact}, so it takes that branch{rows}.")
     elif not row.satisfies(node, condition):
-        step = "{fact}, which the model rounds to float32, so it takes the branch {answer}{rows}."
-    rows = f" ({counted(child.n_rows, 'training row')})" if node.n_rows else ""
-    return sentence(step, fact=row.fact(node), answer=quoted(condition.answer), rows=rows)
+        step = tr(
+            "{fact}, which the model rounds to float32, so it takes the branch {answer}{rows}."
+        )
+    aside = tr_count(" ({n:,} training row)", " ({n:,} training rows)", child.n_rows)
+    rows = aside if node.n_rows else ""
+    return sentence(step, fact=row.fact(node), answer=quoted(answer_words(condition)), rows=rows)
 
 
 def _shared_out(node: Node, row: Row) -> list[Text]:
     assert row.branch(node) == EVERY_BRANCH
     ends = sorted(row.ends(node), key=lambda end: -round(end[0], 12))
-    line = "{share} goes by {route} to {place}."
+    line = tr("{share} goes by {route} to {place}.")
     lines = [
         sentence(line, share=f"{share:.1%}", route=route(path, row), place=_place(path[-1]))
         for share, path in ends[:MAX_ENDS]
     ]
     if rest := ends[MAX_ENDS:]:
         share = sum(share for share, _ in rest)
-        lines.append(words(f"{share:.1%} ends in {counted(len(rest), 'other place')}."))
-    opening = "{fact}, so the row goes down every branch, in the training rows' proportions:"
+        lines.append(
+            words(
+                tr_count(
+                    "{share:.1%} ends in {n:,} other place.",
+                    "{share:.1%} ends in {n:,} other places.",
+                    len(rest),
+                    share=share,
+                )
+            )
+        )
+    opening = tr("{fact}, so the row goes down every branch, in the training rows' proportions:")
     return [
         sentence(opening, fact=row.fact(node)),
         bullets(lines),
-        words("The prediction is the average of these, weighted by their shares."),
+        words(tr("The prediction is the average of these, weighted by their shares.")),
     ]
 
 
 def _place(node: Node) -> Text:
     """A node, and what it predicts."""
-    tree, place = node.tree, "a leaf" if node.is_leaf else "a node"
+    tree, place = node.tree, tr("a leaf") if node.is_leaf else tr("a node")
     if node.n_rows:
-        rows = counted(node.n_rows, "training row")
-        place = f"a leaf of {rows}" if node.is_leaf else f"a node of {rows}"
+        rows = tr_count("{n:,} training row", "{n:,} training rows", node.n_rows)
+        place = (
+            tr("a leaf of {rows}", rows=rows) if node.is_leaf else tr("a node of {rows}", rows=rows)
+        )
     elif tree.n_rows[0]:
-        place = "an empty leaf that predicts as its parent does"
+        place = tr("an empty leaf that predicts as its parent does")
     if tree.classes is None:
         value = significant(tree.value[node.id, 0])
         if tree.criterion == BOOSTING:
-            return words(f"{place}, with the score {value}")
+            return words(tr("{place}, with the score {value}", place=place, value=value))
         if is_weighted(node):
-            return words(f"{place}, with the weighted mean {value}")
-        return words(f"{place}, with the value {value}")
+            return words(tr("{place}, with the weighted mean {value}", place=place, value=value))
+        return words(tr("{place}, with the value {value}", place=place, value=value))
 
     shares = tree.value[node.id]
-    mix = _largest(tree.classes, shares, [f"{100 * share:.3g}%" for share in shares])
+    percents = [f"{100 * share:.3g}%" for share in shares]
+    mix = _largest(tree.classes, shares, percents, tr("{amount} {label}"))
     if not is_weighted(node):
-        return sentence("{place}: {mix}", place=place, mix=mix)
+        return sentence(tr("{place}: {mix}"), place=place, mix=mix)
     if (counts := class_counts(node)) is None:
-        return sentence("{place}, whose weighted shares are {mix}", place=place, mix=mix)
+        return sentence(tr("{place}, whose weighted shares are {mix}"), place=place, mix=mix)
     counted_mix = _largest(
-        tree.classes, np.array(counts), [f"{count:,} of class" for count in counts]
+        tree.classes,
+        np.array(counts),
+        [f"{count:,}" for count in counts],
+        tr("{amount} of class {label}"),
     )
-    template = "{place} ({counts}), whose weighted shares are {mix}"
+    template = tr("{place} ({counts}), whose weighted shares are {mix}")
     return sentence(template, place=place, counts=counted_mix, mix=mix)
 
 
-def _largest(classes: Array, sizes: Floats, amounts: list[str]) -> Text:
+def _largest(classes: Array, sizes: Floats, amounts: list[str], each: str) -> Text:
     """The largest classes, as in "75% cat, 25% dog"."""
     present = [k for k in np.argsort(-sizes.round(12), kind="stable") if sizes[k] > 0]
-    parts = joined(", ", [f"{amounts[k]} " + quoted(classes.tolist()[k]) for k in present[:4]])
+    parts = listing(
+        [sentence(each, amount=amounts[k], label=quoted(classes.tolist()[k])) for k in present[:4]]
+    )
     if len(present) <= 4:
         return parts
-    return sentence("{parts} and {count} more", parts=parts, count=f"{len(present) - 4:,}")
+    return sentence(tr("{parts} and {count} more"), parts=parts, count=f"{len(present) - 4:,}")

@@ -1,5 +1,6 @@
 """The growing of a whole tree, node by node, as a model answer would write it out."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -20,8 +21,8 @@ from dtutils.inspection.writing import (
     Paragraphs,
     Text,
     bold,
-    counted,
     joined,
+    listing,
     preformatted,
     quoted,
     rounded,
@@ -30,29 +31,34 @@ from dtutils.inspection.writing import (
     table,
     words,
 )
+from dtutils.language import later, tr, tr_as, tr_count
 from dtutils.tables import as_frame, label_text
 from dtutils.tables.arrays import Array, ColumnLike, Floats, TableLike
+from dtutils.tree.conditions import Condition
 from dtutils.tree.problem import Problem
 from dtutils.tree.routing import visits
 from dtutils.tree.splitter import Sample, Splitter
 from dtutils.tree.structure import Node, Stop
-from dtutils.tree.text import rules_text
+from dtutils.tree.text import answer_words, condition_words, rules_text
 
 MOST_NODES = 100
 MOST_ROWS = 30  # named one by one
 MOST_BRANCHES = 6  # of one question, in its line of the table
 MOST_CLASSES = 8
 STOPS = {
-    Stop.PURE: "All its rows have the same target, so it is a leaf.",
-    Stop.MAX_DEPTH: "It is at max_depth, so it is a leaf.",
-    Stop.MIN_SAMPLES_SPLIT: "It has fewer rows than min_samples_split, so it is a leaf.",
-    Stop.SLIVER: "It holds only parts of rows, which add up to less than one, so it is a leaf.",
-    Stop.NO_QUESTION: "No allowed question separates its rows, so it is a leaf.",
-    Stop.MIN_GAIN: "The best gain is too small for min_gain or min_impurity_decrease, "
-    "so it is a leaf.",
-    Stop.MAX_LEAF_NODES: "Other splits used up max_leaf_nodes first, so it is a leaf.",
-    Stop.PRUNED: "It was split, but pruning made it a leaf again.",
-    Stop.EMPTY: "No row reaches it, so it is a leaf that predicts as its parent does.",
+    Stop.PURE: later("All its rows have the same target, so it is a leaf."),
+    Stop.MAX_DEPTH: later("It is at max_depth, so it is a leaf."),
+    Stop.MIN_SAMPLES_SPLIT: later("It has fewer rows than min_samples_split, so it is a leaf."),
+    Stop.SLIVER: later(
+        "It holds only parts of rows, which add up to less than one, so it is a leaf."
+    ),
+    Stop.NO_QUESTION: later("No allowed question separates its rows, so it is a leaf."),
+    Stop.MIN_GAIN: later(
+        "The best gain is too small for min_gain or min_impurity_decrease, so it is a leaf."
+    ),
+    Stop.MAX_LEAF_NODES: later("Other splits used up max_leaf_nodes first, so it is a leaf."),
+    Stop.PRUNED: later("It was split, but pruning made it a leaf again."),
+    Stop.EMPTY: later("No row reaches it, so it is a leaf that predicts as its parent does."),
 }
 
 
@@ -129,12 +135,12 @@ def show_tree_work(
     for number, node in enumerate(tree.walk(), 1):
         path = paths[node.id]
         for child, condition in zip(node.children, node.conditions(rounded=True), strict=True):
-            paths[child.id] = [*path, quoted(condition)]
-        title = sentence("Node {number}: {path}", number=str(number), path=joined(", ", path))
-        paragraphs.append(bold(title if path else "Node 1: the root"))
+            paths[child.id] = [*path, quoted(condition_words(condition))]
+        title = sentence(tr("Node {number}: {path}"), number=str(number), path=listing(path))
+        paragraphs.append(bold(title if path else tr("Node 1: the root")))
         paragraphs += sheet.node(number, node, samples.get(node.id))
 
-    work = TreeWork([*paragraphs, bold("The tree"), preformatted(rules_text(tree))])
+    work = TreeWork([*paragraphs, bold(tr("The tree")), preformatted(rules_text(tree))])
     names = ["node", "feature", "question", "gain", "score", "chosen"]
     work.scores = pd.DataFrame(sheet.scores, columns=names)
     return work
@@ -162,12 +168,12 @@ class _Sheet:
         summary = None if sample is None else self.splitter.summarise(sample)
         _check_rows(number, node, summary)
         if sample is None or summary is None:
-            return [STOPS[Stop.EMPTY] + (" " + _prediction(node))]
+            return [_leaf(node, Stop.EMPTY)]
         paragraphs: Paragraphs = [self._rows(node, sample, summary.weights)]
         if not node.is_leaf or stop == Stop.MIN_GAIN:
             paragraphs += self._questions(number, node, summary)
         if node.is_leaf:
-            paragraphs.append(STOPS.get(stop, "It is a leaf.") + (" " + _prediction(node)))
+            paragraphs.append(_leaf(node, stop))
         return paragraphs
 
     def _rows(self, node: Node, sample: Sample, weights: Floats) -> Text:
@@ -181,25 +187,30 @@ class _Sheet:
         names += ["…"] * (len(sample.rows) > MOST_ROWS)
         y, is_weighted = self.y[sample.rows], (weights != 1).any()
         if node.tree.classes is None:
-            template = "It has {count}: {rows}. Their mean is {mix}."
+            template = tr("It has {count}: {rows}. Their mean is {mix}.")
             if is_weighted:
-                template = "It has {count}: {rows}. Their weighted mean is {mix}."
+                template = tr("It has {count}: {rows}. Their weighted mean is {mix}.")
             mix = words(significant(float(node.value)))
         else:
-            template = "It has {count}: {rows}. That is {mix}."
+            template = tr("It has {count}: {rows}. That is {mix}.")
             if is_weighted:
-                template = "It has {count}: {rows}. By weight, that is {mix}."
+                template = tr("It has {count}: {rows}. By weight, that is {mix}.")
             totals, labels = np.bincount(y, weights), node.tree.classes.tolist()
             parts = [
                 sentence(
-                    "{size} of class {label}", size=rounded(totals[k]), label=quoted(labels[k])
+                    tr("{amount} of class {label}"),
+                    amount=rounded(totals[k]),
+                    label=quoted(labels[k]),
                 )
                 for k in np.flatnonzero(totals)
             ]
-            mix = joined(
-                ", ", parts if len(parts) <= MOST_CLASSES else [*parts[:MOST_CLASSES], "…"]
-            )
-        return sentence(template, count=counted(len(y), "row"), rows=joined(", ", names), mix=mix)
+            mix = listing(parts if len(parts) <= MOST_CLASSES else [*parts[:MOST_CLASSES], "…"])
+        return sentence(
+            template,
+            count=tr_count("{n:,} row", "{n:,} rows", len(y)),
+            rows=joined(", ", names),
+            mix=mix,
+        )
 
     def _questions(self, number: int, node: Node, summary: Summary) -> Paragraphs:
         measure, y, weights = self.measure, self.measured[summary.rows], summary.weights
@@ -207,18 +218,18 @@ class _Sheet:
         classes = [] if node.tree.classes is None else node.tree.classes.tolist()
         classes = classes if len(classes) <= MOST_CLASSES else []
         sizes: Text | str = (
-            "rows in each branch" if (weights == 1).all() else "weight in each branch"
+            tr("rows in each branch") if (weights == 1).all() else tr("weight in each branch")
         )
         if classes:
             order = joined(" + ", [quoted(label) for label in classes])
-            sizes = sentence("branches ({classes})", classes=order)
+            sizes = sentence(tr("branches ({classes})"), classes=order)
         header: Paragraphs = [
-            "question",
+            tr_as("heading", "question"),
             sizes,
-            f"weighted {measure.symbol}",
-            measure.gain_name.lower(),
+            tr("weighted {symbol}", symbol=tr(measure.symbol)),
+            tr(measure.gain_name).lower(),
         ]
-        header += ["gain ratio (gain / IV)"] * self.is_ratio
+        header += [tr("gain ratio (gain / IV)")] * self.is_ratio
 
         lines: list[Paragraphs] = []
         has_blanks = False
@@ -226,10 +237,11 @@ class _Sheet:
             split = Branches.measure(each.branches, y, weights, measure.of)
             chains = [measure.average(split), measure.gain(split)]
             chains += [ratio(split)] if self.is_ratio else []
-            question = quoted(_question(each))
+            question = quoted(_question(each, condition_words))
             question = bold(question) + " ✓" if each.is_chosen else question
             if each.n_unlisted:
-                question += f" (the best of {each.n_unlisted + 1:,})"
+                best_of = tr("{question} (the best of {n})")
+                question = sentence(best_of, question=question, n=f"{each.n_unlisted + 1:,}")
             branches = self._branches(each, summary, len(classes))
             lines.append([question, branches, *(joined(" = ", chain).plain for chain in chains)])
             has_blanks |= split.blank_size > 0
@@ -239,13 +251,15 @@ class _Sheet:
             )
 
         paragraphs: Paragraphs = [
-            equations([[named(measure.symbol, "D"), *measure.impurity(y, weights)]]),
+            equations([[named(tr(measure.symbol), "D"), *measure.impurity(y, weights)]]),
             table(header, lines),
         ]
         if has_blanks:
             paragraphs.append(
-                "Where a column has blanks, its gain is worked out on the known rows alone, "
-                "and scaled by their share."
+                tr(
+                    "Where a column has blanks, its gain is worked out on the known rows "
+                    "alone, and scaled by their share."
+                )
             )
         return paragraphs + ([] if node.is_leaf else self._choice(node, summary, candidates))
 
@@ -260,9 +274,9 @@ class _Sheet:
                 np.bincount(y[own], weights[own], n_classes) if n_classes else [weights[own].sum()]
             )
             if _is_multiway(candidate):
-                name = quoted(candidate.conditions[k].answer)
+                name = quoted(answer_words(candidate.conditions[k]))
             else:
-                name = words("false" if k else "true")
+                name = words(tr_as("answer", "false") if k else tr_as("answer", "true"))
             parts.append(name + _unbroken(": " + " + ".join(map(rounded, sizes))))
         return joined("; ", parts + ["…"] * (len(taken) > MOST_BRANCHES))
 
@@ -273,18 +287,22 @@ class _Sheet:
         scores = np.array([each.score for each in candidates])
         best = ties_with(scores.max(), scores, summary.noise)
         if not ties_with(scores.max(), np.array(chosen.score), summary.noise):
-            template = "The node asks {question}. It did not try the questions that score higher."
+            template = tr(
+                "The node asks {question}. It did not try the questions that score higher."
+            )
         elif best.sum() == 1:
-            template = "The highest score wins, so the node asks {question}."
+            template = tr("The highest score wins, so the node asks {question}.")
         elif candidates[best.argmax()] is chosen:
-            template = (
+            template = tr(
                 "The highest score is tied, and a tie goes to the first: the node asks {question}."
             )
         else:
-            template = "The highest score is tied, and the node asks {question}."
-        paragraphs: Paragraphs = [sentence(template, question=quoted(_question(chosen)))]
+            template = tr("The highest score is tied, and the node asks {question}.")
+        paragraphs: Paragraphs = [
+            sentence(template, question=quoted(_question(chosen, condition_words)))
+        ]
         if self.splitter.rules.multiway and (chosen.branches < 0).any():
-            paragraphs.append("A row that is blank there goes down every branch, in part.")
+            paragraphs.append(tr("A row that is blank there goes down every branch, in part."))
         return paragraphs
 
 
@@ -299,18 +317,23 @@ def _is_multiway(candidate: Candidate) -> bool:
     return all(each.operator == "=" and not each.or_missing for each in candidate.conditions)
 
 
-def _question(candidate: Candidate) -> str:
+def _question(candidate: Candidate, written: Callable[[Condition], str] = str) -> str:
     first = candidate.conditions[0]
-    return first.feature if _is_multiway(candidate) else str(first)
+    return first.feature if _is_multiway(candidate) else written(first)
+
+
+def _leaf(leaf: Node, stop: Stop) -> Text:
+    why = tr(STOPS[stop]) if stop in STOPS else tr("It is a leaf.")
+    return sentence(tr("{why} {prediction}"), why=why, prediction=_prediction(leaf))
 
 
 def _prediction(leaf: Node) -> Text:
     if leaf.tree.classes is None:
-        return words(f"It predicts {significant(float(leaf.value))}.")
+        return words(tr("It predicts {label}.", label=significant(float(leaf.value))))
     shares, label = leaf.tree.value[leaf.id], quoted(leaf.prediction)
     if np.count_nonzero(ties_with(shares.max(), shares, 0.0)) == 1:
-        return sentence("It predicts {label}.", label=label)
-    return sentence("The classes tie, and the tie goes to {label}.", label=label)
+        return sentence(tr("It predicts {label}."), label=label)
+    return sentence(tr("The classes tie, and the tie goes to {label}."), label=label)
 
 
 def _check_rows(number: int, node: Node, summary: Summary | None) -> None:

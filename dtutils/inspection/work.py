@@ -13,12 +13,12 @@ from dtutils.inspection.writing import (
     Paragraphs,
     Text,
     bold,
-    counted,
     quoted,
     rounded,
     sentence,
     table,
 )
+from dtutils.language import tr, tr_as, tr_count
 from dtutils.tables import as_series, category_text, read_labels, read_targets, read_weights
 from dtutils.tables.arrays import Array, ColumnLike, Floats, Ints, Mask
 from dtutils.tables.columns import as_numbers
@@ -137,7 +137,7 @@ def _branches(
     name: str, values: pd.Series, threshold: float | None
 ) -> tuple[Text, Paragraphs, Ints]:
     """A heading, each branch's condition, and each row's branch (-1 for a blank)."""
-    heading = bold(sentence("Splitting on {column}", column=quoted(name)))
+    heading = bold(sentence(tr("Splitting on {column}"), column=quoted(name)))
     if threshold is not None:
         if not isinstance(threshold, Real) or np.isnan(threshold):
             raise ValueError(
@@ -148,14 +148,17 @@ def _branches(
         sides: Paragraphs = [quoted(f"{name} <= {threshold}"), quoted(f"{name} > {threshold}")]
         return heading, sides, np.where(np.isnan(numbers), -1, numbers > threshold)
     if is_mask(values):
-        heading = sentence("Splitting on a yes-or-no question about {column}", column=quoted(name))
+        heading = sentence(
+            tr("Splitting on a yes-or-no question about {column}"), column=quoted(name)
+        )
         branch = (~values.astype("boolean")).astype("Int64").to_numpy(dtype=int, na_value=-1)
-        return bold(heading), ["the answer is yes", "the answer is no"], branch
+        return bold(heading), [tr("the answer is yes"), tr("the answer is no")], branch
 
     is_numeric = values.dtype.kind in "iuf"
     branch, distinct = pd.factorize(values, sort=is_numeric)
     if is_numeric and len(distinct) > 2:
-        heading += ". Each value gets a branch. To cut in two instead, pass a threshold."
+        advice = tr("{heading}. Each value gets a branch. To cut in two instead, pass a threshold.")
+        heading = sentence(advice, heading=heading)
     return heading, [quoted(f"{name} = {category_text(v)}") for v in distinct.tolist()], branch
 
 
@@ -173,11 +176,18 @@ class _Sheet:
 
     def introduction(self, classes: Array | None, conditions: Paragraphs) -> Paragraphs:
         listed = [] if classes is None or len(classes) > MAX_CLASS_COLUMNS else classes.tolist()
-        header: Paragraphs = ["set", "condition", "rows", *["weight"] * self.is_weighted]
+        header: Paragraphs = [
+            tr_as("heading", "set"),
+            tr_as("heading", "condition"),
+            tr_as("heading", "rows"),
+            *[tr_as("heading", "weight")] * self.is_weighted,
+        ]
         if classes is None:
-            header.append("mean")
+            header.append(tr_as("heading", "mean"))
         for label in map(quoted, listed):
-            header.append(sentence("weight of {label}", label=label) if self.is_weighted else label)
+            header.append(
+                sentence(tr("weight of {label}"), label=label) if self.is_weighted else label
+            )
 
         def line(symbol: Text, condition: Text | str, rows: Mask) -> Paragraphs:
             y, weights = self.y[rows], self.weights[rows]
@@ -187,18 +197,26 @@ class _Sheet:
                 facts.append(self.measure.mean(y, weights))
             return [inline(symbol), condition, str(len(y)), *facts]
 
-        lines = [line(self.node, "all" if self.known.all() else "not blank", self.known)]
+        lines = [
+            line(
+                self.node,
+                tr_as("heading", "all") if self.known.all() else tr("not blank"),
+                self.known,
+            )
+        ]
         for number, k in enumerate(self.shown, 1):
             lines.append(line(subset(number), conditions[k], self.branch == k))
         if self.n_hidden:
-            others = f"{self.n_hidden:,} more branches"
+            others = tr("{n:,} more branches", n=self.n_hidden)
             lines.append(line(Text("…", r"\cdots"), others, self.branch > self.shown[-1]))
         if self.known.all():
             return [table(header, lines)]
         rule = sentence(
-            "The column is blank in {blank}. C4.5's rule takes the gain on the other {known}, "
-            "{node}, and scales it by their share {rho}.",
-            blank=counted(int((~self.known).sum()), "row"),
+            tr(
+                "The column is blank in {blank}. C4.5's rule takes the gain on the other "
+                "{known}, {node}, and scales it by their share {rho}."
+            ),
+            blank=tr_count("{n:,} row", "{n:,} rows", int((~self.known).sum())),
             known=f"{self.known.sum():,}",
             node=inline(self.node),
             rho=inline(RHO),
@@ -208,42 +226,53 @@ class _Sheet:
     def steps(self) -> Paragraphs:
         measure, split = self.measure, self.split
         each = [self._impurity(subset(n), self.branch == k) for n, k in enumerate(self.shown, 1)]
-        hidden = f" ({self.n_hidden:,} not shown)" if self.n_hidden else ""
-        last: list[Paragraphs] = [[named(measure.gain_name), *measure.gain(split)]]
+        noun = tr(measure.noun)
+        of_each = tr("The {noun} of each branch", noun=noun)
+        if self.n_hidden:
+            of_each = tr("The {noun} of each branch ({n:,} not shown)", noun=noun, n=self.n_hidden)
+        last: list[Paragraphs] = [[named(tr(measure.gain_name)), *measure.gain(split)]]
         if split.blank_size:
             share = fraction(rounded(split.sizes.sum()), rounded(self.weights.sum()))
             last.insert(0, [RHO, share])
-        average = "Their average, weighted by each branch's share of the rows"
+        average = tr("Their average, weighted by each branch's share of the rows")
         if self.is_weighted:
-            average = "Their average, weighted by each branch's share of the weight"
+            average = tr("Their average, weighted by each branch's share of the weight")
         return [
-            _step(1, f"The {measure.noun} before the split"),
+            _step(1, tr("The {noun} before the split", noun=noun)),
             equations([self._impurity(self.node, self.known)]),
-            _step(2, f"The {measure.noun} of each branch{hidden}"),
+            _step(2, of_each),
             equations(each),
             _step(3, average),
-            equations([[named(f"Weighted {measure.symbol}"), *measure.average(split)]]),
-            _step(4, "Before minus after"),
+            equations(
+                [
+                    [
+                        named(tr("Weighted {symbol}", symbol=tr(measure.symbol))),
+                        *measure.average(split),
+                    ]
+                ]
+            ),
+            _step(4, tr("Before minus after")),
             equations(last),
         ]
 
     def ratio(self) -> Paragraphs:
         steps: Paragraphs = [
-            _step(5, "Divide by the intrinsic value, the entropy of the branch sizes")
+            _step(5, tr("Divide by the intrinsic value, the entropy of the branch sizes"))
         ]
         lines: list[Paragraphs] = [[named("IV"), *intrinsic_value(self.split)]]
         if self.split.split_information == 0:
-            remark = "A single branch splits nothing, so its gain ratio counts as 0."
+            remark = tr("A single branch splits nothing, so its gain ratio counts as 0.")
             return [*steps, equations(lines), remark]
-        steps.append(equations([*lines, [named("Gain ratio"), *ratio(self.split)]]))
+        steps.append(equations([*lines, [named(tr("Gain ratio")), *ratio(self.split)]]))
         if self.split.blank_size:
-            steps.append("As in C4.5, the blanks count as one more branch in IV.")
+            steps.append(tr("As in C4.5, the blanks count as one more branch in IV."))
         return steps
 
     def _impurity(self, symbol: Text, rows: Mask) -> Paragraphs:
         chain = self.measure.impurity(self.y[rows], self.weights[rows])
-        return [named(self.measure.symbol, symbol), *chain]
+        return [named(tr(self.measure.symbol), symbol), *chain]
 
 
 def _step(number: int, title: str) -> Text:
-    return bold(f"Step {number}.") + " " + title + ":"
+    step = bold(tr("Step {number}.", number=number))
+    return sentence(tr("{step} {title}:"), step=step, title=title)

@@ -8,6 +8,7 @@ from typing import Any
 
 from wcwidth import wcswidth
 
+from dtutils.language import current_language
 from dtutils.tables import category_text
 
 MAX_QUOTED = 160  # characters
@@ -144,8 +145,9 @@ def significant(number: float, sign: str = "") -> str:
     return f"{number + 0.0:{sign}.4g}"
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def listing(parts: Sequence[Text | str]) -> Text:
+    """Clauses, with the chosen language's comma between them."""
+    return joined("，" if current_language() == "zh" else ", ", parts)
 
 
 class Account:

@@ -13,16 +13,20 @@ from sklearn.model_selection import validation_curve
 
 from dtutils.estimators.adaboost import AdaBoostClassifier
 from dtutils.inspection.pipelines import last_step, parameter_path, prepared
+from dtutils.language import later, tr, tr_as, tr_count
 from dtutils.plots import style
-from dtutils.plots.text import counted, number, wrap
+from dtutils.plots.text import number, spaced, wrap
 from dtutils.tables.arrays import ColumnLike, Floats, TableLike
 
 MOST_ALPHAS = 20  # each costs a fit for every fold
-FINDINGS = {1: "Validation {score} peaks at {place}", -1: "Validation {score} is lowest at {place}"}
+FINDINGS = {
+    1: later("Validation {score} peaks at {place}"),
+    -1: later("Validation {score} is lowest at {place}"),
+}
 ROUND_FINDINGS = {
-    1: "The {name} {loss} is highest after {rounds}",
-    -1: "The {name} {loss} is lowest after {rounds}",
-    0: "The {name} {loss} is {value} after {rounds}",
+    1: later("The {name} {loss} is highest after {rounds}"),
+    -1: later("The {name} {loss} is lowest after {rounds}"),
+    0: later("The {name} {loss} is {value} after {rounds}"),
 }
 XGBOOST_SCORES = ("auc", "aucpr", "map", "ndcg", "pre")  # its metrics for which higher is better
 
@@ -84,7 +88,8 @@ def plot_validation_curve(
     _draw_scores(ax, np.array(places, dtype=float), sign * train, sign * held_out, best)
     if title is None:
         value = number(values[best]) if isinstance(values[best], float) else values[best]
-        title = FINDINGS[sign].format(score=score, place=f"{param_name} = {value}")
+        place = f"{param_name} = {value}"
+        title = spaced(tr(FINDINGS[sign], score=score, place=place))
     return style.finish(ax, title=title, xlabel=param_name, ylabel=score)
 
 
@@ -140,9 +145,14 @@ def plot_pruning_curve(
     score, sign = _score_name(model, scoring)
     _draw_scores(ax, leaves, sign * train, sign * held_out, best)
     if title is None:
-        size = f"{counted(int(leaves[best]), 'leaf', 'leaves')} (ccp_alpha = {alphas[best]:g})"
-        title = FINDINGS[sign].format(score=score, place=size)
-    return style.finish(ax, title=title, xlabel="leaves left after pruning", ylabel=score)
+        size = tr_count(
+            "{n:,} leaf (ccp_alpha = {alpha:g})",
+            "{n:,} leaves (ccp_alpha = {alpha:g})",
+            int(leaves[best]),
+            alpha=alphas[best],
+        )
+        title = spaced(tr(FINDINGS[sign], score=score, place=size))
+    return style.finish(ax, title=title, xlabel=tr("leaves left after pruning"), ylabel=score)
 
 
 def _scores(
@@ -181,12 +191,14 @@ def _held_out_scores(
 def _score_name(model: Any, scoring: Any) -> tuple[str, int]:
     """What to call the score, and -1 if it is an error that scikit-learn has negated."""
     if scoring is None:
-        return "accuracy" if is_classifier(model) else "R²", 1
+        return tr("accuracy") if is_classifier(model) else "R²", 1
     if not isinstance(scoring, str):
-        return "score", 1
+        return tr_as("heading", "score"), 1
+    if scoring == "neg_mean_squared_error":
+        return tr("mean squared error"), -1
     if scoring.startswith("neg_"):
-        return scoring.removeprefix("neg_").replace("_", " "), -1
-    return scoring, 1
+        return tr(scoring.removeprefix("neg_").replace("_", " ")), -1
+    return tr("accuracy") if scoring == "accuracy" else scoring, 1
 
 
 def _log_axis(ax: Axes, values: Any) -> None:
@@ -199,10 +211,12 @@ def _log_axis(ax: Axes, values: Any) -> None:
 
 def _draw_scores(ax: Axes, places: Floats, train: Floats, held_out: Floats, best: int) -> None:
     order = np.argsort(places, kind="stable")
-    folds = f", {held_out.shape[1]} folds ± 1 s.d." if held_out.shape[1] > 1 else ""
+    validation = tr_as("rows", "validation")
+    if held_out.shape[1] > 1:
+        validation = tr("validation, {n} folds ± 1 s.d.", n=held_out.shape[1])
     for scores, name, color, marks in (
-        (train[order], "training", style.TRAIN, "s--"),
-        (held_out[order], f"validation{folds}", style.VALIDATION, "o-"),
+        (train[order], tr_as("rows", "training"), style.TRAIN, "s--"),
+        (held_out[order], validation, style.VALIDATION, "o-"),
     ):
         mean, spread = scores.mean(axis=1), scores.std(axis=1)
         ax.plot(places[order], mean, marks, color=color, markersize=4, label=name)
@@ -242,9 +256,14 @@ def plot_oob_error(forest: Any, *, ax: Axes | None = None, title: str | None = N
     ax.autoscale_view()
     ax.set_ylim(bottom=0)
     if title is None:
-        title = f"Out-of-bag error is {number(errors[-1])} with {counted(len(errors), 'tree')}"
-    ylabel = "out-of-bag error" + ("" if is_classifier(forest) else " (1 − R²)")
-    return style.finish(ax, title=title, xlabel="trees in the forest", ylabel=ylabel)
+        title = tr_count(
+            "Out-of-bag error is {error} with {n:,} tree",
+            "Out-of-bag error is {error} with {n:,} trees",
+            len(errors),
+            error=number(errors[-1]),
+        )
+    ylabel = tr("out-of-bag error") if is_classifier(forest) else tr("out-of-bag error (1 − R²)")
+    return style.finish(ax, title=title, xlabel=tr("trees in the forest"), ylabel=ylabel)
 
 
 def plot_boosting_loss(
@@ -281,17 +300,21 @@ def plot_boosting_loss(
             "This model recorded no losses. Fit a booster with eval_set=[(X_val, y_val)]."
         )
     if names is None:
-        last = "training" if isinstance(model, AdaBoostClassifier) else "validation"
+        last = (
+            tr_as("rows", "training")
+            if isinstance(model, AdaBoostClassifier)
+            else tr_as("rows", "validation")
+        )
         names = [*(f"eval_set[{k}]" for k in range(len(watched) - 1)), last]
     if len(names) != len(watched):
         raise ValueError(f"names needs one name for each of the {len(watched)} eval_set entries.")
 
     ax = style.axes(ax)
-    curves = list(zip(names, watched, strict=True))
+    curves = list(zip((tr_as("rows", name) for name in names), watched, strict=True))
     for k, (name, losses) in enumerate(curves):
         is_last = k == len(curves) - 1
         color = style.VALIDATION if is_last else style.class_color(k - 1) if k else style.TRAIN
-        color = style.TRAIN if name == "training" else color
+        color = style.TRAIN if name == tr_as("rows", "training") else color
         rounds = np.arange(1, len(losses) + 1)
         ax.plot(rounds, losses, "-" if is_last else "--", color=color, linewidth=2, label=name)
     name, losses = curves[-1]
@@ -299,26 +322,29 @@ def plot_boosting_loss(
     _ring(ax, best + 1, losses[best], below=False)
     ax.locator_params(axis="x", integer=True)
     if title is None:
-        facts = {"rounds": counted(best + 1, "round"), "value": number(losses[best])}
-        title = ROUND_FINDINGS[sign].format(name=name, loss=loss, **facts)
-    return style.finish(ax, title=title, xlabel="round", ylabel=loss)
+        facts = {
+            "rounds": tr_count("{n:,} round", "{n:,} rounds", best + 1),
+            "value": number(losses[best]),
+        }
+        title = spaced(tr(ROUND_FINDINGS[sign], name=name, loss=loss, **facts))
+    return style.finish(ax, title=title, xlabel=tr_as("axis", "round"), ylabel=loss)
 
 
 def _watched(model: Any) -> tuple[list[Any], str, int]:
     """The curves, what they measure, and 1 if higher is better, -1 if lower, 0 if unknown."""
     if isinstance(model, AdaBoostClassifier) and hasattr(model, "estimators_"):
-        return [_exponential_losses(model)], "exponential loss", -1
+        return [_exponential_losses(model)], tr("exponential loss"), -1
     watched = getattr(model, "evals_result_", None) or []
     if isinstance(watched, dict):  # XGBoost's {set: {metric: values}}; it stops by the last metric
         name = list(next(iter(watched.values())))[-1]
         sign = 1 if name.split("@")[0].rstrip("-") in XGBOOST_SCORES else -1
         return [metrics[name] for metrics in watched.values()], name, sign
     if not watched or model.eval_metric is None:
-        return watched, "loss", -1
+        return watched, tr_as("axis", "loss"), -1
     if callable(model.eval_metric):
         return watched, model._metric_words(), 0
     is_score = model._metrics[model.eval_metric].higher_is_better
-    return watched, model._metric_words(), 1 if is_score else -1
+    return watched, tr(model._metric_words()), 1 if is_score else -1
 
 
 def _exponential_losses(model: AdaBoostClassifier) -> Floats:

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from dtutils.inspection.pipelines import last_step
+from dtutils.language import tr, tr_as
 from dtutils.plots import style
 from dtutils.plots.inputs import model_classes, name_of, predictions
 from dtutils.plots.text import number, text_width, wrap
@@ -50,12 +51,18 @@ def plot_importances(
     ax.tick_params(axis="y", length=0, labelcolor=style.INK)
     ax.set_ylim(len(shown) - 0.4, -0.6)
     ax.margins(x=0.2)
-    xlabel = "importance"
+    xlabel = tr_as("axis", "importance")
     if len(shown) < len(everything):
-        xlabel += f" (the top {len(shown)} of {len(everything):,} columns)"
+        xlabel = tr(
+            "importance (the top {top} of {n:,} columns)", top=len(shown), n=len(everything)
+        )
     if title is None:
         leader = shown.index[0] if shown.iloc[0] > 0 else None
-        title = "No column matters" if leader is None else f"The model relies most on {leader}"
+        title = (
+            tr("No column matters")
+            if leader is None
+            else tr("The model relies most on {leader}", leader=leader)
+        )
     return style.finish(ax, title=title, xlabel=xlabel, grid="x")
 
 
@@ -93,13 +100,17 @@ def plot_errors(
     predicted = predictions(model, X)
     if model_classes(model) is None:
         ax, finding = _against_actual(ax, read_targets(y, len(predicted)), predicted)
-        xlabel, ylabel = f"actual {name_of(y, 'value')}", f"predicted {name_of(y, 'value')}"
+        xlabel, ylabel = _actual_and_predicted(name_of(y, tr_as("target", "value")))
     else:
         classes, codes = read_labels(y, len(predicted))
         ax, finding = _confusion(ax, classes[codes], predicted)
-        xlabel, ylabel = f"predicted {name_of(y, 'class')}", f"actual {name_of(y, 'class')}"
+        ylabel, xlabel = _actual_and_predicted(name_of(y, tr_as("heading", "class")))
     title = finding if title is None else title
     return style.finish(ax, title=title, xlabel=xlabel, ylabel=ylabel, grid=None)
+
+
+def _actual_and_predicted(name: str) -> tuple[str, str]:
+    return tr("actual {name}", name=name), tr("predicted {name}", name=name)
 
 
 def _against_actual(ax: Axes | None, actual: Floats, predicted: Floats) -> tuple[Axes, str]:
@@ -107,17 +118,22 @@ def _against_actual(ax: Axes | None, actual: Floats, predicted: Floats) -> tuple
     area, opacity = np.clip([300, 14] / np.sqrt(len(actual)), [4, 0.15], [36, 0.8])
     ax.scatter(actual, predicted, s=area, color=style.SEQUENTIAL(0.85), alpha=opacity, linewidths=0)
     ends = [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]
-    ax.plot(ends, ends, "--", color=style.ACCENT, linewidth=1.3, label="perfect prediction")
+    ax.plot(ends, ends, "--", color=style.ACCENT, linewidth=1.3, label=tr("perfect prediction"))
     style.legend(ax, loc="upper left")
-    return ax, f"Predictions are off by {number(np.abs(predicted - actual).mean())} on average"
+    return ax, tr(
+        "Predictions are off by {error} on average", error=number(np.abs(predicted - actual).mean())
+    )
 
 
 def _verdict(counts: Ints, names: list[str]) -> str:
     """The accuracy beside a guess's, and the worst class: first, if it is mostly missed."""
     sizes, found = counts.sum(axis=1), counts.diagonal()
-    accuracy = (
-        f"{found.sum():,} of {sizes.sum():,} right; "
-        f"always saying {names[sizes.argmax()]} gets {sizes.max():,}"
+    accuracy = tr(
+        "{right:,} of {n:,} right; always saying {name} gets {guessed:,}",
+        right=found.sum(),
+        n=sizes.sum(),
+        name=names[sizes.argmax()],
+        guessed=sizes.max(),
     )
     recalls = np.where(sizes > 0, found / sizes.clip(1), 1)
     worst = np.lexsort((-sizes, recalls))[0]
@@ -125,12 +141,25 @@ def _verdict(counts: Ints, names: list[str]) -> str:
     if hits == size:
         return accuracy
     if size == 1:
-        return f"The model misses the only row of {name}\n{accuracy}"
+        return tr("The model misses the only row of {name}", name=name) + f"\n{accuracy}"
     if hits == 0:
-        return f"The model finds none of the {size:,} rows of {name}\n{accuracy}"
+        return (
+            tr("The model finds none of the {size:,} rows of {name}", size=size, name=name)
+            + f"\n{accuracy}"
+        )
     if recalls[worst] <= 0.5:
-        return f"The model finds only {hits:,} of the {size:,} rows of {name}\n{accuracy}"
-    return f"{accuracy}\nThe hardest class is {name}: {hits:,} of {size:,} found"
+        return (
+            tr(
+                "The model finds only {hits:,} of the {size:,} rows of {name}",
+                hits=hits,
+                size=size,
+                name=name,
+            )
+            + f"\n{accuracy}"
+        )
+    return f"{accuracy}\n" + tr(
+        "The hardest class is {name}: {hits:,} of {size:,} found", name=name, hits=hits, size=size
+    )
 
 
 def _confusion(ax: Axes | None, actual: Array, predicted: Array) -> tuple[Axes, str]:
@@ -145,7 +174,7 @@ def _confusion(ax: Axes | None, actual: Array, predicted: Array) -> tuple[Axes, 
         merge = np.eye(len(names), dtype=int)[kept]
         merge = np.vstack([merge, 1 - merge.sum(axis=0)])
         counts = merge @ counts @ merge.T
-        names = [*(names[k] for k in kept), f"{len(names) - len(kept):,} others"]
+        names = [*(names[k] for k in kept), tr("{n:,} others", n=len(names) - len(kept))]
 
     side = float(np.clip(2.4 + 0.36 * len(names), 3.4, 6.4))
     ax = style.axes(ax, size=(max(side + 1.6, 5.6), min(side, style.HEIGHT)))

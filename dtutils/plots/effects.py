@@ -18,6 +18,7 @@ from dtutils.inspection.dependence import (
 )
 from dtutils.inspection.models import trees_of
 from dtutils.inspection.shapley import Contributions, contributions
+from dtutils.language import later, tr, tr_as
 from dtutils.plots import style
 from dtutils.plots.inputs import model_classes
 from dtutils.plots.text import digits_to_tell_apart, number, wrap
@@ -28,11 +29,11 @@ UP, DOWN = style.ORANGE, style.BLUE  # as in a booster's leaves
 LOW_TO_HIGH = LinearSegmentedColormap.from_list("low to high", [DOWN, "#b9a7c9", UP])
 MOST_DOTS = 1000  # in a line
 QUANTITIES = {
-    "prediction": "prediction",
-    "probability": "probability of {label}",
-    "log-odds": "log-odds of {label}",
-    "score": "score",
-    "class score": "score of {label}",
+    "prediction": later("prediction"),
+    "probability": later("probability of {label}"),
+    "log-odds": later("log-odds of {label}"),
+    "score": later("score"),
+    "class score": later("score of {label}"),
 }
 
 
@@ -68,15 +69,15 @@ def plot_shap(
         raise ValueError(f"top must be a whole number from 1, not {top!r}.")
     source = trees_of(model)
     parts = contributions(source, source.read(X), for_class)
-    quantity = QUANTITIES[parts.unit].format(label=category_text(parts.label))
+    quantity = tr(QUANTITIES[parts.unit], label=category_text(parts.label))
     if len(parts.values) == 1:
         ax, finding = _steps(parts, top, ax)
         xlabel = quantity
     else:
         ax, finding = _dots(parts, top, ax)
-        xlabel = f"Shapley value: the change in the {quantity}"
+        xlabel = tr("Shapley value: the change in the {quantity}", quantity=quantity)
     if not parts.values.any():
-        finding = "No feature moves the prediction"
+        finding = tr("No feature moves the prediction")
     return style.finish(ax, title=finding if title is None else title, xlabel=xlabel, grid="x")
 
 
@@ -87,12 +88,12 @@ def _steps(parts: Contributions, top: int, ax: Axes | None) -> tuple[Axes, str]:
     names = [_setting(parts, j) for j in shown]
     moves = parts.values[0, shown]
     if len(shown) < n_features:
-        names.append(f"{n_features - len(shown):,} other features")
+        names.append(tr("{n:,} other features", n=n_features - len(shown)))
         moves = np.append(moves, np.delete(parts.values[0], shown).sum())
     stops = parts.base[0] + np.r_[0, np.cumsum(moves)]
     places = np.arange(1, len(moves) + 1)
 
-    ax = _lines(ax, ["base value", *names, "this row"])
+    ax = _lines(ax, [tr("base value"), *names, tr_as("heading", "this row")])
     ax.barh(places, moves, 0.66, stops[:-1], color=[UP if move > 0 else DOWN for move in moves])
     ax.vlines(stops, np.r_[0, places - 0.33], np.r_[places + 0.33, len(stops)], style.MUTED, lw=0.8)
     for place, move, right in zip(
@@ -109,12 +110,12 @@ def _steps(parts: Contributions, top: int, ax: Axes | None) -> tuple[Axes, str]:
         ax.get_yticklabels()[place].set_fontweight("bold")
     span = np.ptp(stops) or 1.0
     ax.set_xlim(stops.min() - 0.05 * span, stops.max() + 0.2 * span)
-    return ax, f"{names[0]} moves this row's prediction most"
+    return ax, tr("{setting} moves this row's prediction most", setting=names[0])
 
 
 def _setting(parts: Contributions, feature: int) -> str:
     name, cell = parts.names[feature], parts.cell(0, feature)
-    return f"{name} (blank)" if cell is None else f"{name} = {cell}"
+    return tr("{name} (blank)", name=name) if cell is None else f"{name} = {cell}"
 
 
 def _dots(parts: Contributions, top: int, ax: Axes | None) -> tuple[Axes, str]:
@@ -133,13 +134,23 @@ def _dots(parts: Contributions, top: int, ax: Axes | None) -> tuple[Axes, str]:
 
     is_number = ~np.isnan(ranks)
     if is_number.any():
-        key = "the row's value" if is_number.all() else "the row's value (grey: text or blank)"
+        key = (
+            tr("the row's value")
+            if is_number.all()
+            else tr("the row's value (grey: text or blank)")
+        )
         bar = style.colorbar(ax, ScalarMappable(cmap=LOW_TO_HIGH), key)
-        bar.set_ticks([0, 1], labels=["low", "high"])
+        bar.set_ticks([0, 1], labels=[tr_as("scale", "low"), tr_as("scale", "high")])
     if len(shown) < n_features:
-        ax.set_ylabel(f"the top {len(shown)} of {n_features:,} features")
+        ax.set_ylabel(
+            tr("the top {top} of {n_features:,} features", top=len(shown), n_features=n_features)
+        )
     leader = parts.names[shown[0]]
-    return ax, f"Over these {n_rows:,} rows, {leader} moves the prediction most"
+    return ax, tr(
+        "Over these {n_rows:,} rows, {leader} moves the prediction most",
+        n_rows=n_rows,
+        leader=leader,
+    )
 
 
 def _from_0_to_1(values: Floats) -> Floats:
@@ -195,19 +206,29 @@ def plot_partial_dependence(
         label_text(means.index.name),
         model_classes(model),
     )
-    quantity = "mean prediction"
+    quantity = tr("mean prediction")
     if classes is not None:
         label = category_text(classes[-1] if for_class is None else for_class)
-        quantity = f"mean probability of {label}"
+        quantity = tr("mean probability of {label}", label=label)
     if title is None:
         digits = digits_to_tell_apart(means.min(), means.max())
         low, high = number(means.min(), digits), number(means.max(), digits)
-        title = f"As {name} varies, the {quantity} runs from {low} to {high}"
-        title = f"The {quantity} does not change with {name}" if low == high else title
+        title = tr(
+            "As {name} varies, the {quantity} runs from {low} to {high}",
+            name=name,
+            quantity=quantity,
+            low=low,
+            high=high,
+        )
+        title = (
+            tr("The {quantity} does not change with {name}", quantity=quantity, name=name)
+            if low == high
+            else title
+        )
 
     if not holds_numbers(cells):
         means = means.sort_values(ascending=False, kind="stable")
-        names = ["(blank)" if pd.isna(value) else category_text(value) for value in means.index]
+        names = [tr("(blank)") if pd.isna(value) else category_text(value) for value in means.index]
         ax = _lines(ax, names)
         ax.plot(means.to_numpy(), range(len(means)), "o", color=style.ACCENT)
         return style.finish(ax, title=title, xlabel=quantity, ylabel=name, grid="both")
@@ -215,7 +236,9 @@ def plot_partial_dependence(
     ax, curve = style.axes(ax), means[means.index.notna()].sort_index()
     ax.plot(curve.index, curve.to_numpy(), "o-", color=style.ACCENT, linewidth=2, markersize=4)
     for mean in means[means.index.isna()].head(1):
-        ax.axhline(mean, color=style.MUTED, linestyle="--", linewidth=1.2, label="when it is blank")
+        ax.axhline(
+            mean, color=style.MUTED, linestyle="--", linewidth=1.2, label=tr("when it is blank")
+        )
     ax.margins(y=0.12)
     # Marks along the floor show where the rows are: elsewhere the curve rests on few of them.
     rug = cells.dropna().sample(frac=1, random_state=0)[:MOST_DOTS].to_numpy(dtype=float)

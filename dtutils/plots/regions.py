@@ -10,10 +10,10 @@ from matplotlib.colors import ListedColormap, Normalize
 
 from dtutils.inspection import encode_rows
 from dtutils.inspection.pipelines import last_step, prepared
+from dtutils.language import tr, tr_as, tr_count
 from dtutils.plots import style
 from dtutils.plots.grid import Feature, Grid
 from dtutils.plots.inputs import class_positions, model_classes, name_of, predictions
-from dtutils.plots.text import counted
 from dtutils.plots.tree.plot import plot_tree
 from dtutils.tables import category_text, read_targets
 from dtutils.tables.arrays import Array, ColumnLike, Floats, TableLike
@@ -69,7 +69,9 @@ def plot_partition(
             look = {**dots, "s": dots["s"] * (1.5 if marker in "^v<>*" else 1), "marker": marker}
             ax.scatter(points[0][own], points[1][own], c=style.class_color(k), zorder=3, **look)
         if legend:
-            style.class_legend(ax, [category_text(c) for c in classes], title=name_of(y, "class"))
+            style.class_legend(
+                ax, [category_text(c) for c in classes], title=name_of(y, tr_as("heading", "class"))
+            )
     else:
         targets = predicted if y is None else read_targets(y, len(across.values))
         ax = style.axes(ax, size=(6.4, 4.3))
@@ -82,16 +84,22 @@ def plot_partition(
             dots["edgecolors"] = style.INK
             ax.scatter(points[0], points[1], c=targets[rows], zorder=3, **scale, **dots)
         if legend:
-            style.colorbar(ax, mesh, name_of(y, "prediction"))
+            style.colorbar(ax, mesh, name_of(y, tr("prediction")))
 
-    finding = "The model's prediction at every point"
+    finding = tr("The model's prediction at every point")
     if grid.tree is not None:
         leaves = last_nodes(grid.tree, encode_rows(model, table)).reshape(grid.shape)
         borders = _borders(leaves, across.edges, up.edges)
         ax.add_collection(LineCollection(borders, colors=style.MUTED, linewidths=0.9, zorder=2))
-        finding = f"The tree cuts the plane into {counted(len(np.unique(leaves)), 'region')}"
+        finding = tr_count(
+            "The tree cuts the plane into {n:,} region",
+            "The tree cuts the plane into {n:,} regions",
+            len(np.unique(leaves)),
+        )
         if len(np.unique(leaves)) > 100:  # the grid may then be coarser than the tree
-            finding = f"The regions of a tree with {grid.tree.n_leaves:,} leaves"
+            finding = tr(
+                "The regions of a tree with {n_leaves:,} leaves", n_leaves=grid.tree.n_leaves
+            )
     across.name_categories(ax.xaxis, (style.room(ax)[0] - 80) / grid.shape[0])
     up.name_categories(ax.yaxis, 90)
     ax.set(xlim=across.edges[[0, -1]], ylim=up.edges[[0, -1]])
@@ -143,7 +151,7 @@ def plot_partition_and_tree(
             f"A {type(model).__name__} is not a single tree. Use plot_partition for its regions."
         )
     if ax is None:
-        heading = "Each leaf is one region" if title is None else title
+        heading = tr("Each leaf is one region") if title is None else title
         title = None
         if tree.n_leaves <= 4:
             ax = style.figure(1, 2, size=(8.2, 4.0), title=heading, width_ratios=[1, 1.1])[1]
@@ -193,11 +201,15 @@ def plot_regression_steps(
     ax = style.axes(ax)
     _scatter_rows(ax, feature, targets)
     look: dict[str, Any] = {"color": style.ACCENT, "linewidth": 2, "zorder": 3}
-    ax.stairs(predicted, feature.edges, baseline=None, label="prediction", **look)
+    ax.stairs(predicted, feature.edges, baseline=None, label=tr("prediction"), **look)
     if title is None:
-        title = "The model's prediction"
+        title = tr("The model's prediction")
         if grid.tree is not None and len(predicted) <= grid.tree.n_leaves:
-            title = f"The tree predicts in {counted(len(predicted), 'flat step')}"
+            title = tr_count(
+                "The tree predicts in {n:,} flat step",
+                "The tree predicts in {n:,} flat steps",
+                len(predicted),
+            )
     style.legend(ax, outside=True)
     return style.finish(ax, title=title, xlabel=feature.column.name, ylabel=name_of(y, "y"))
 
@@ -220,7 +232,7 @@ def plot_boosting_rounds(
     X, y
         Its one column, as a table, and the target.
     rounds
-        The rounds to draw, counted from 1. By default four, from the first to the last.
+        The rounds to draw from 1. By default four, from the first to the last.
 
     Examples
     --------
@@ -250,9 +262,15 @@ def plot_boosting_rounds(
         last = done == chosen[-1]
         color = style.ACCENT if last else style.SEQUENTIAL(darkness)
         look: dict[str, Any] = {"color": color, "linewidth": 2 if last else 1.5, "zorder": 3}
-        ax.stairs(stages[done - 1], feature.edges, baseline=None, label=f"round {done}", **look)
+        ax.stairs(
+            stages[done - 1],
+            feature.edges,
+            baseline=None,
+            label=tr("round {done}", done=done),
+            **look,
+        )
     style.legend(ax, outside=True)
-    title = "Each round corrects what the earlier ones left" if title is None else title
+    title = tr("Each round corrects what the earlier ones left") if title is None else title
     return style.finish(ax, title=title, xlabel=feature.column.name, ylabel=name_of(y, "y"))
 
 
@@ -269,7 +287,9 @@ def _one_column(
 
 def _scatter_rows(ax: Axes, feature: Feature, targets: Floats) -> None:
     rows = _some_rows(len(targets))
-    name = "rows" if len(rows) == len(targets) else f"{len(rows):,} of the rows"
+    name = (
+        tr_as("dots", "rows") if len(rows) == len(targets) else tr("{n:,} of the rows", n=len(rows))
+    )
     look: dict[str, Any] = {"s": 0.8 * _dot_area(len(rows)), "linewidths": 0, "alpha": 0.8}
     ax.scatter(feature.places(seed=0)[rows], targets[rows], c=style.GREY, label=name, **look)
     feature.name_categories(ax.xaxis, style.room(ax)[0] / len(feature.centres))

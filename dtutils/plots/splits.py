@@ -11,24 +11,25 @@ from dtutils.formulas.rankings import best_threshold, threshold_gains
 from dtutils.formulas.splits import Branches, of_classes
 from dtutils.formulas.thresholds import shorten
 from dtutils.inspection.work import is_mask
+from dtutils.language import current_language, later, tr, tr_as, tr_count
 from dtutils.plots import style
 from dtutils.plots.inputs import name_of
-from dtutils.plots.text import counted, number, wrap
+from dtutils.plots.text import number, wrap
 from dtutils.tables import Column, as_series, category_text, read_column, read_labels
 from dtutils.tables.arrays import Array, ColumnLike, Floats, Ints, Mask
 
 CURVES: dict[str, tuple[str, Callable[[Floats], Floats], str, str]] = {
-    "entropy": ("entropy (bits)", entropy_of, style.INK, "-"),
-    "gini": ("Gini impurity", gini_of, style.ACCENT, "--"),
-    "error": ("error rate", error_of, style.MUTED, ":"),
+    "entropy": (later("entropy (bits)"), entropy_of, style.INK, "-"),
+    "gini": (later("Gini impurity"), gini_of, style.ACCENT, "--"),
+    "error": (later("error rate"), error_of, style.MUTED, ":"),
 }
-IMPURITIES = {"entropy": ("entropy", entropy_of), "gini": ("Gini", gini_of)}
+IMPURITIES = {"entropy": (later("entropy"), entropy_of), "gini": (later("Gini"), gini_of)}
 GAIN_NAMES = {
-    "entropy": "information gain (bits)",
-    "gini": "fall in Gini impurity",
-    "gain_ratio": "gain ratio",
-    "error": "fall in error rate",
-    "squared_error": "variance reduction",
+    "entropy": later("information gain (bits)"),
+    "gini": later("fall in Gini impurity"),
+    "gain_ratio": later("gain ratio"),
+    "error": later("fall in error rate"),
+    "squared_error": later("variance reduction"),
 }
 MOST_CHILDREN, LARGEST_CHILDREN = 21, 12  # with more than the first, only the second are drawn
 
@@ -64,7 +65,12 @@ def plot_impurity(
     for criterion in criteria:
         name, curve, color, dashes = CURVES[criterion]
         ax.plot(
-            shares, curve(np.c_[shares, 1 - shares]), dashes, color=color, linewidth=2, label=name
+            shares,
+            curve(np.c_[shares, 1 - shares]),
+            dashes,
+            color=color,
+            linewidth=2,
+            label=tr(name),
         )
         if p is not None:
             value = float(curve(np.array([p, 1 - p])))
@@ -75,8 +81,10 @@ def plot_impurity(
     ax.set(xlim=(0, 1), ylim=(0, 1.12 if "entropy" in criteria else 0.6))
     style.legend(ax, loc="lower center")
     if title is None:
-        title = "Impurity is zero for one class and greatest for an even mix"
-    return style.finish(ax, title=title, xlabel="p, the share of one class", ylabel="impurity")
+        title = tr("Impurity is zero for one class and greatest for an even mix")
+    return style.finish(
+        ax, title=title, xlabel=tr("p, the share of one class"), ylabel=tr("impurity")
+    )
 
 
 def plot_split(
@@ -110,13 +118,14 @@ def plot_split(
     if criterion not in IMPURITIES:
         raise ValueError(f"criterion must be 'entropy' or 'gini', not {criterion!r}.")
     impurity_name, formula = IMPURITIES[criterion]
+    impurity_name = tr(impurity_name)
     classes, labels = read_labels(y)
     x = as_series(x, "x", len(labels))
     column, values = read_column(x)
     is_question = threshold is None and is_mask(x)
     if is_question:
         column, values = (
-            Column(column.name, ("yes", "no")),
+            Column(column.name, (tr_as("reply", "yes"), tr_as("reply", "no"))),
             x.map({True: 0, False: 1}).to_numpy(float),
         )
     known = ~np.isnan(values)
@@ -134,7 +143,7 @@ def plot_split(
     shown = np.arange(len(sizes))
     if len(sizes) > MOST_CHILDREN:
         shown = np.argsort(-sizes, kind="stable")[:LARGEST_CHILDREN]
-    bars = [("all rows" if known.all() else "known rows", labels)]
+    bars = [(tr("all rows") if known.all() else tr("known rows"), labels)]
     bars += [(names[k], groups[k]) for k in shown]
     places = np.array([0, *np.arange(len(shown)) + 1.5])
     height = style.height_of_lines(len(bars), 0.42 if len(bars) < 8 else 0.26, margins=1.5)
@@ -150,19 +159,32 @@ def plot_split(
     ax.set(xlim=(0, len(labels) / max(1 - 85 / (style.room(ax)[0] - 90), 0.4)))
     ax.set(ylim=(places[-1] + 0.6, -0.6))
     ax.locator_params(axis="x", integer=True, nbins=6)
-    style.class_legend(ax, _names(classes), title=name_of(y, "class"), markers=False)
+    style.class_legend(
+        ax, _names(classes), title=name_of(y, tr_as("heading", "class")), markers=False
+    )
 
-    xlabel = f"rows (children's weighted {impurity_name}: {number(after)})"
+    notes = [
+        tr(
+            "rows (children's weighted {impurity_name}: {after})",
+            impurity_name=impurity_name,
+            after=number(after),
+        )
+    ]
     if len(shown) < len(sizes):
-        xlabel += f"; the {len(shown)} largest of {len(sizes):,} children"
-    if not known.all():
-        xlabel += f"; {counted(int((~known).sum()), 'blank')} left out"
+        notes.append(tr("the {shown} largest of {n:,} children", shown=len(shown), n=len(sizes)))
+    if n_blank := int((~known).sum()):
+        notes.append(tr_count("{n:,} blank left out", "{n:,} blanks left out", n_blank))
+    xlabel = ("；" if current_language() == "zh" else "; ").join(notes)
     if title is None:
-        unit = "" if criterion != "entropy" else " bit" if number(gain) == "1" else " bits"
-        title = f"Splitting on {column.name} gains {number(gain)}{unit}"
+        amount = number(gain)
+        if criterion == "entropy":
+            amount = tr("1 bit") if amount == "1" else tr("{gain} bits", gain=amount)
+        title = tr("Splitting on {name} gains {amount}", name=column.name, amount=amount)
         if is_question:
-            title = f"A yes-or-no question about {column.name} gains {number(gain)}{unit}"
-    ylabel = "the answer" if is_question else column.name
+            title = tr(
+                "A yes-or-no question about {name} gains {amount}", name=column.name, amount=amount
+            )
+    ylabel = tr("the answer") if is_question else column.name
     return style.finish(ax, title=title, xlabel=xlabel, ylabel=ylabel, grid=None)
 
 
@@ -243,23 +265,39 @@ def plot_threshold_gains(
     ax.vlines(best, floor, best_gain, color=style.ACCENT, linestyles="--", linewidth=1.2)
     ax.plot(best, best_gain, "o", color=style.ACCENT, markersize=8, markeredgecolor="white")
     style.write(
-        ax, best, best_gain, f"best: {short}", offset=(0, 7), ha="center", color=style.ACCENT
+        ax,
+        best,
+        best_gain,
+        tr("best: {short}", short=short),
+        offset=(0, 7),
+        ha="center",
+        color=style.ACCENT,
     )
-    finding = f"The best question is {column.name} ≤ {short}, with a gain of {number(best_gain)}"
+    finding = tr(
+        "The best question is {name} ≤ {short}, with a gain of {gain}",
+        name=column.name,
+        short=short,
+        gain=number(best_gain),
+    )
     if threshold is not None:
         gap = np.searchsorted(distinct, threshold, side="right") - 1
         gain = gains[gap] if 0 <= gap < len(gains) else 0.0
         ax.vlines(threshold, floor, gain, color=style.INK, linewidth=1.6)
         ax.plot(threshold, gain, "D", color=style.INK, markersize=6)
-        finding = (
-            f"A cut at {threshold:.6g} gains {number(gain)}; "
-            f"the best, at {short}, gains {number(best_gain)}"
+        finding = tr(
+            "A cut at {threshold:.6g} gains {gain}; the best, at {short}, gains {best_gain}",
+            threshold=threshold,
+            gain=number(gain),
+            short=short,
+            best_gain=number(best_gain),
         )
     ax.set_ylim(floor, 1.15 * top)
     ax.set_yticks([tick for tick in ax.get_yticks() if 0 <= tick <= 1.15 * top])
     title = finding if title is None else title
-    ylabel = GAIN_NAMES.get(criterion, "gain")
-    return style.finish(ax, title=title, xlabel=f"threshold on {column.name}", ylabel=ylabel)
+    ylabel = tr(GAIN_NAMES[criterion]) if criterion in GAIN_NAMES else tr("gain")
+    return style.finish(
+        ax, title=title, xlabel=tr("threshold on {name}", name=column.name), ylabel=ylabel
+    )
 
 
 def _class_rug(ax: Axes, values: Floats, known: Mask, y: ColumnLike, top: float) -> float:
@@ -271,5 +309,5 @@ def _class_rug(ax: Axes, values: Floats, known: Mask, y: ColumnLike, top: float)
         look: dict[str, Any] = {"color": style.class_color(k), "marker": style.class_marker(k)}
         size = 6 if len(values) <= 50 else 3.5
         ax.plot(own, np.full(len(own), -step * (k + 1)), ls="", ms=size, mew=0, alpha=0.85, **look)
-    style.class_legend(ax, _names(classes), title=name_of(y, "class"))
+    style.class_legend(ax, _names(classes), title=name_of(y, tr_as("heading", "class")))
     return -step * (len(classes) + 0.8)

@@ -25,6 +25,7 @@ from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
+from dtutils.language import tr_as
 from dtutils.plots.fonts import LATIN, families, text_properties
 from dtutils.plots.text import text_width, wrap
 
@@ -212,7 +213,7 @@ def class_legend(
     ]
     if len(labels) < len(classes):
         handles.append(Line2D([], [], ls=""))
-        labels.append(f"{len(classes) - len(labels):,} more")
+        labels.append(tr_as("classes", "{n:,} more", n=len(classes) - len(labels)))
     return legend(ax, handles, labels, title=title, outside=True, handletextpad=0.2)
 
 

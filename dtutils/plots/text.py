@@ -12,8 +12,9 @@ from dtutils.plots.fonts import CHINESE_CHARACTER, text_properties
 ELLIPSIS = "…"
 LONGEST = 400  # characters; no label has room for more, so no more are measured
 # A line may end after a space, an underscore, a hyphen between letters or a Chinese character.
+# In Chinese, no line starts with a closing mark, and none ends with an opening one.
 BREAK = re.compile(
-    rf"(?<=[ _/])|(?<=[a-z]-)|(?<={CHINESE_CHARACTER.pattern})(?![ ,?}}，。？、：；）])"
+    rf"(?<=[ _/])|(?<=[a-z]-)|(?<={CHINESE_CHARACTER.pattern}|”)(?<!（)(?![ ,?}}，。？！、：；）”])"
 )
 
 
@@ -105,3 +106,15 @@ def counted(count: int, one: str, many: str | None = None) -> str:
     ('1 row', '1,200 leaves')
     """
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def spaced(text: str) -> str:
+    """Part Chinese characters from Latin letters and digits, where a name could be either.
+
+    Examples
+    --------
+    >>> spaced("验证集AUC最高"), spaced("验证集准确率最高")
+    ('验证集 AUC 最高', '验证集准确率最高')
+    """
+    han, latin = "[一-鿿]", "[A-Za-z0-9²]"
+    return re.sub(f"(?<={han})(?={latin})|(?<={latin})(?={han})", " ", text)

@@ -10,6 +10,7 @@ import numpy as np
 
 from dtutils.formulas.rounding import likeliest
 from dtutils.formulas.thresholds import shorten
+from dtutils.language import later
 from dtutils.tables import Column, plain
 from dtutils.tables.arrays import Array, Floats, Ints, Mask
 from dtutils.tree.conditions import Condition, Operator
@@ -18,16 +19,16 @@ from dtutils.tree.constants import EVERY_BRANCH, LEAF, Stop
 BOOSTING = "boosting"  # the `criterion` of a booster's tree
 
 STOP_REASONS = {
-    Stop.PURE: "pure",
-    Stop.MAX_DEPTH: "at max_depth",
-    Stop.MIN_GAIN: "gain too small",
-    Stop.MIN_SAMPLES_SPLIT: "too few rows",
-    Stop.NO_QUESTION: "no allowed question separates its rows",
-    Stop.EMPTY: "empty branch",
-    Stop.SLIVER: "shares add up to less than one row",
-    Stop.PRUNED: "pruned",
-    Stop.UNKNOWN: "not recorded",
-    Stop.MAX_LEAF_NODES: "at max_leaf_nodes",
+    Stop.PURE: later("pure"),
+    Stop.MAX_DEPTH: later("at max_depth"),
+    Stop.MIN_GAIN: later("gain too small"),
+    Stop.MIN_SAMPLES_SPLIT: later("too few rows"),
+    Stop.NO_QUESTION: later("no allowed question separates its rows"),
+    Stop.EMPTY: later("empty branch"),
+    Stop.SLIVER: later("shares add up to less than one row"),
+    Stop.PRUNED: later("pruned"),
+    Stop.UNKNOWN: later("not recorded"),
+    Stop.MAX_LEAF_NODES: later("at max_leaf_nodes"),
 }
 
 # Each array that has an entry for every node: its type, and what a leaf holds

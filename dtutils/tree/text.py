@@ -1,28 +1,59 @@
 """A tree as indented rules, and as nested dictionaries."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from dtutils.formulas.thresholds import shorten
+from dtutils.language import tr, tr_count
+from dtutils.tables import category_text
+from dtutils.tree.conditions import Condition
 from dtutils.tree.structure import BOOSTING, Node, Tree
 
 COUNTED_CLASSES = 4  # with more classes than this, only the largest share is given
 
 
 def rules_text(tree: Tree, *, max_depth: int | None = None, reasons: bool = False) -> str:
-    """One line for each branch. Plain ASCII, so that any console or file can take it."""
+    """One line for each branch. In English it is plain ASCII, which any console can take."""
     lines = []
     for node in tree.walk(max_depth):
-        line = "|   " * (node.depth - 1) + str(node.condition or "always")
+        line = "|   " * (node.depth - 1) + (
+            condition_words(node.condition) if node.condition else tr("always")
+        )
         if node.is_leaf:
-            why = f"  [{node.stop_reason}]" if reasons else ""
+            why = f"  [{tr(str(node.stop_reason))}]" if reasons else ""
             lines.append(f"{line} -> {_outcome(node)}{why}")
         elif node.depth == max_depth:
-            lines.append(f"{line} ... mostly {_outcome(node)}, cut at depth {max_depth}")
+            lines.append(
+                tr(
+                    "{line} ... mostly {outcome}, cut at depth {max_depth}",
+                    line=line,
+                    outcome=_outcome(node),
+                    max_depth=max_depth,
+                )
+            )
         elif node.condition:
             lines.append(line)
     return "\n".join(line.replace("\n", "\\n") for line in lines)
+
+
+def answer_words(condition: Condition) -> str:
+    """`condition.answer` in the chosen language. That itself is a key, and stays English."""
+    if condition.or_missing:
+        return tr("{answer} or missing", answer=answer_words(replace(condition, or_missing=False)))
+    categories = "{" + ", ".join(map(category_text, condition.categories)) + "}"
+    return {
+        "in": tr("in {categories}", categories=categories),
+        "not in": tr("not in {categories}", categories=categories),
+        "is missing": tr("is missing"),
+        "is not missing": tr("is not missing"),
+    }.get(condition.operator, condition.answer)
+
+
+def condition_words(condition: Condition) -> str:
+    """`str(condition)` in the chosen language."""
+    return str(condition).removesuffix(condition.answer) + answer_words(condition)
 
 
 def class_counts(node: Node) -> list[int] | None:
@@ -49,22 +80,23 @@ def is_weighted(node: Node) -> bool:
 
 def _outcome(node: Node) -> str:
     tree = node.tree
-    size = f"{node.n_rows} row{'' if node.n_rows == 1 else 's'}"
+    size = tr_count("{n} row", "{n} rows", node.n_rows)
     if tree.criterion == BOOSTING:
-        return f"{node.value:+.6g}  (cover {node.weight:.6g})"
+        return f"{node.value:+.6g}  " + tr("(cover {cover:.6g})", cover=node.weight)
     if tree.classes is None:
         # Six digits, and more if the targets differ only further down.
         value, spread = float(node.value), np.sqrt(tree.impurity[0])
         mean = shorten(value, min(1e-5 * abs(value), 1e-3 * spread))
-        return f"{mean!r}  ({size}, weighted mean)" if is_weighted(node) else f"{mean!r}  ({size})"
-    share = np.max(node.value)
+        note = tr("({size}, weighted mean)", size=size) if is_weighted(node) else f"({size})"
+        return f"{mean!r}  {note}"
+    share = f"{min(np.max(node.value), 0.99):.0%}"
     if np.count_nonzero(node.value) == 1 or node.n_rows == 0:
         return f"{node.prediction}  ({size})"
     if not is_weighted(node):
-        return f"{node.prediction}  ({size}, {min(share, 0.99):.0%})"
+        return f"{node.prediction}  ({size}, {share})"
     if (counts := class_counts(node)) and len(counts) <= COUNTED_CLASSES:
-        size = f"{' + '.join(map(str, counts))} rows"
-    return f"{node.prediction}  ({size}, weighted {min(share, 0.99):.0%})"
+        size = tr("{counts} rows", counts=" + ".join(map(str, counts)))
+    return f"{node.prediction}  " + tr("({size}, weighted {share})", size=size, share=share)
 
 
 def nested_dict(tree: Tree) -> Any:

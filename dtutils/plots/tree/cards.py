@@ -4,21 +4,26 @@ from dataclasses import replace
 
 import numpy as np
 
+from dtutils.language import later, tr, tr_as, tr_count
 from dtutils.plots import style
 from dtutils.plots.drawing import Block, Box, Drawing, boxed, flow, label, stack
-from dtutils.plots.text import counted, digits_to_tell_apart, number, text_width, wrap
+from dtutils.plots.text import digits_to_tell_apart, number, text_width, wrap
 from dtutils.plots.tree.outline import Shown, leaves_below
 from dtutils.tables import category_text
 from dtutils.tables.arrays import Floats
 from dtutils.tree.conditions import Condition
 from dtutils.tree.structure import BOOSTING, Node, Tree, likeliest
-from dtutils.tree.text import COUNTED_CLASSES, class_counts, is_weighted
+from dtutils.tree.text import COUNTED_CLASSES, answer_words, class_counts, is_weighted
 
 HEADING, DETAIL, ANSWER = 9.0, 7.5, 8.0  # font sizes
 HEADING_WIDTH, ANSWER_WIDTH = 104.0, 84.0
 BAR_HEIGHT = 5.0
-IMPURITY_NAMES = {"gini": "Gini", "gain_ratio": "entropy", "log_loss": "entropy"}
-IMPURITY_NAMES |= dict.fromkeys(["squared_error", "friedman_mse"], "variance")
+IMPURITY_NAMES = {
+    "gini": later("Gini"),
+    "gain_ratio": later("entropy"),
+    "log_loss": later("entropy"),
+}
+IMPURITY_NAMES |= dict.fromkeys(["squared_error", "friedman_mse"], later("variance"))
 
 
 class Cards:
@@ -37,7 +42,10 @@ class Cards:
         """One box. `wide` puts two facts on a line; `row_note` is None off the row's path."""
         node = box.node
         if box.is_summary:
-            heading, facts = f"{len(box.nodes):,} more\nbranches", self._summary_facts(box.nodes)
+            heading, facts = (
+                tr("{n:,} more\nbranches", n=len(box.nodes)),
+                self._summary_facts(box.nodes),
+            )
         else:
             heading, facts = self._heading(node), self._facts(node)
         title = label(heading, HEADING, bold=True)
@@ -83,51 +91,65 @@ class Cards:
 
     def _heading(self, node: Node) -> str:
         if not node.is_leaf:
-            return wrap(f"{node.feature}?", HEADING_WIDTH, HEADING, lines=3, bold=True)
+            return wrap(
+                tr("{feature}?", feature=node.feature), HEADING_WIDTH, HEADING, lines=3, bold=True
+            )
         if self.tree.classes is not None:
             return wrap(self._class_name(node), 80, HEADING, lines=3, bold=True)
         sign = "+" if self.boosting and node.value > 0 else ""
         return sign + number(float(node.value), self.digits)
 
     def _facts(self, node: Node) -> list[str]:
-        facts = [counted(node.n_rows, "row")] if self.tree.n_rows[0] else []
+        facts = [tr_count("{n:,} row", "{n:,} rows", node.n_rows)] if self.tree.n_rows[0] else []
         if not self.details:
             return facts
         if self.boosting:
-            facts.append(f"cover {number(node.weight)}")
+            facts.append(tr("cover {cover}", cover=number(node.weight)))
         elif node.weight > 0:
             if self.tree.classes is not None:
                 facts += self._mix(node)
             elif not node.is_leaf:
                 mean = number(float(node.value), self.digits)
-                facts.append(f"weighted mean {mean}" if is_weighted(node) else f"mean {mean}")
+                facts.append(
+                    tr("weighted mean {mean}", mean=mean)
+                    if is_weighted(node)
+                    else tr("mean {mean}", mean=mean)
+                )
             elif is_weighted(node):
-                facts.append("weighted")
-            name = IMPURITY_NAMES.get(self.tree.criterion, self.tree.criterion)
+                facts.append(tr("weighted"))
+            name = tr(IMPURITY_NAMES.get(self.tree.criterion, self.tree.criterion))
             facts.append(f"{wrap(name, 70, DETAIL, lines=1)} {number(node.impurity)}")
-        return facts if node.is_leaf else [*facts, f"gain {number(node.gain)}"]
+        return facts if node.is_leaf else [*facts, tr("gain {gain}", gain=number(node.gain))]
 
     def _summary_facts(self, nodes: list[Node]) -> list[str]:
-        return [counted(sum(node.n_rows for node in nodes), "row")]
+        return [tr_count("{n:,} row", "{n:,} rows", sum(node.n_rows for node in nodes))]
 
     def _mix(self, node: Node) -> list[str]:
         """The rows of each class if they are known, and their shares if weights matter."""
         shares, weighted = self.tree.value[node.id], is_weighted(node)
         if len(shares) > COUNTED_CLASSES:
             share, name = _percent(shares.max()), wrap(self._class_name(node), 50, DETAIL, lines=1)
-            return [f"weighted {share} {name}" if weighted else f"{share} are {name}"]
+            return [
+                tr("weighted {share} {name}", share=share, name=name)
+                if weighted
+                else tr("{share} are {name}", share=share, name=name)
+            ]
         counts = class_counts(node)
         facts = [" + ".join(f"{count:,}" for count in counts)] if counts else []
         if weighted:
             percents = " + ".join(map(_percent, shares))
-            facts.append(f"weighted {percents}" if len(shares) == 2 else f"weighted\n{percents}")
+            facts.append(
+                tr("weighted {percents}", percents=percents)
+                if len(shares) == 2
+                else tr("weighted\n{percents}", percents=percents)
+            )
         return facts
 
     def _notes(self, box: Shown) -> list[str]:
         if box.is_cut:
-            return [f"… {self.leaves[box.node.id]:,} leaves"]
+            return [tr("… {n:,} leaves", n=self.leaves[box.node.id])]
         if self.stop_reasons and box.node.stop_reason and not box.is_summary:
-            return [wrap(box.node.stop_reason, 72, DETAIL, lines=3)]
+            return [wrap(tr(box.node.stop_reason), 72, DETAIL, lines=3)]
         return []
 
 
@@ -167,8 +189,10 @@ def answer_text(condition: Condition) -> str:
     elif condition.operator in ("in", "not in"):
         text = _category_set(condition)
     else:
-        text = wrap(replace(condition, or_missing=False).answer, ANSWER_WIDTH, ANSWER, lines=3)
-    return f"{text}\nor missing" if condition.or_missing else text
+        text = wrap(
+            answer_words(replace(condition, or_missing=False)), ANSWER_WIDTH, ANSWER, lines=3
+        )
+    return tr("{text}\nor missing", text=text) if condition.or_missing else text
 
 
 def _category_set(condition: Condition) -> str:
@@ -176,11 +200,16 @@ def _category_set(condition: Condition) -> str:
     names = [
         wrap(category_text(c), ANSWER_WIDTH, ANSWER, lines=1) for c in condition.categories[:12]
     ]
+    opening = (
+        later("in {categories}") if condition.operator == "in" else later("not in {categories}")
+    )
     for shown in range(len(names), 0, -1):
         others = len(condition.categories) - shown
         words = [f"{name}," for name in names[:shown]]
-        words = [*words, f"+{others:,} more"] if others else [*words[:-1], names[-1]]
-        words[0] = f"{condition.operator} {{{words[0]}"
+        words = (
+            [*words, tr("+{others:,} more", others=others)] if others else [*words[:-1], names[-1]]
+        )
+        words[0] = tr(opening, categories="{" + words[0])
         words[-1] += "}"
         lines = words[:1]
         for word in words[1:]:
@@ -197,7 +226,7 @@ def answer_tag(box: Shown, *, marked: bool) -> Drawing:
     """The label on the edge that leads to `box`."""
     if box.node.condition is None:
         return Drawing()
-    text = "others" if box.is_summary else answer_text(box.node.condition)
+    text = tr_as("branches", "others") if box.is_summary else answer_text(box.node.condition)
     frame = Box(0, 0, style.INK if marked else "white", style.INK if marked else style.FAINT, 0.8)
     return boxed(label(text, ANSWER, "white" if marked else style.INK), frame, padding=(2.5, 1.5))
 
@@ -212,5 +241,7 @@ def class_key(classes: list[str], width: float) -> Drawing:
         entry.add(10, 0, text)
         entries.append(entry)
     if len(classes) > len(entries):
-        entries.append(label(f"and {len(classes) - len(entries):,} more", ANSWER, on_baseline=True))
+        entries.append(
+            label(tr("and {n:,} more", n=len(classes) - len(entries)), ANSWER, on_baseline=True)
+        )
     return flow(entries, width, gap=10)

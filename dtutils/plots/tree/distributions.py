@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dtutils.language import tr
 from dtutils.plots import style
 from dtutils.plots.drawing import Block, Dots, Drawing, label
 from dtutils.plots.text import number, wrap
@@ -167,7 +168,9 @@ def _by_category(node: Node, sample: Sample, row_value: float) -> Drawing:
             chart.line((mean, top + 0.5), (mean, top + 7.5), color=style.ACCENT, thickness=1.4)
         chart.height += name.height + 0.5
     if len(shown) < len(codes):
-        rest = label(f"and {len(codes) - len(shown):,} more", FONT, style.MUTED, align="left")
+        rest = label(
+            tr("and {n:,} more", n=len(codes) - len(shown)), FONT, style.MUTED, align="left"
+        )
         chart.add(left if left + rest.width < chart.width else 0, chart.height, rest)
         chart.height += rest.height
     return chart

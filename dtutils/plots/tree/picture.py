@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from dtutils.language import sentences, tr, tr_as, tr_count
 from dtutils.plots import style
 from dtutils.plots.drawing import Box, Drawing, boxed, label, stack
 from dtutils.plots.inputs import read_target
@@ -78,13 +79,21 @@ class TreePicture:
     def title(self) -> str:
         tree = self.tree
         if self.row is None:
-            return f"A tree of depth {tree.depth:,} with {counted(tree.n_leaves, 'leaf', 'leaves')}"
+            return tr_count(
+                "A tree of depth {depth:,} with {n:,} leaf",
+                "A tree of depth {depth:,} with {n:,} leaves",
+                tree.n_leaves,
+                depth=tree.depth,
+            )
         value = predict_values(tree, self.row[None])[0]
         if tree.criterion == BOOSTING:
-            return f"This tree adds {number(value[0])} to the row's score"
+            return tr("This tree adds {value} to the row's score", value=number(value[0]))
         if tree.classes is None:
-            return f"For this row the tree predicts {number(value[0], self.cards.digits)}"
-        return f"For this row the tree predicts {self.names[self.cards.predicted(value)]}"
+            return tr(
+                "For this row the tree predicts {value}", value=number(value[0], self.cards.digits)
+            )
+        name = self.names[self.cards.predicted(value)]
+        return tr("For this row the tree predicts {name}", name=name)
 
     def drawing(
         self, depth: int, follow: bool, direction: Direction, space: tuple[float, float]
@@ -129,7 +138,9 @@ class TreePicture:
         value, note, chart = np.nan, "" if marked else None, Drawing()
         if marked and box.children:
             value = self._row_value(node)
-            note = wrap(f"this row: {self._row_answer(node)}", 100, DETAIL, bold=True)
+            note = wrap(
+                tr("this row: {value}", value=self._row_answer(node)), 100, DETAIL, bold=True
+            )
         if box.children and node.id in self.samples:
             chart = distribution(node, self.samples[node.id], value)
 
@@ -154,30 +165,34 @@ class TreePicture:
         assert node.column is not None
         value, categories = self._row_value(node), node.column.categories
         if np.isnan(value):
-            return "missing"
+            return tr_as("cell", "missing")
         if categories is not None:
-            return category_text(categories[int(value)]) if value >= 0 else "unseen"
+            return category_text(categories[int(value)]) if value >= 0 else tr_as("cell", "unseen")
         short = f"{value:.0f}" if 1e4 <= abs(value) < 1e15 else f"{value:.5g}"
         return short if _answers_alike(node, value, float(short)) else repr(value)
 
     def _notes(self, boxes: list[Shown], depth: int) -> list[str]:
         notes = list(self.remarks)
         if any(is_weighted(box.node) for box in boxes):
-            notes.append("Rows count unequally, so impurities are weighted too.")
+            notes.append(tr("Rows count unequally, so impurities are weighted too."))
         if self.tree.criterion == BOOSTING:
-            notes.append("Each leaf shows what it adds: its weight times the learning rate.")
+            notes.append(tr("Each leaf shows what it adds: its weight times the learning rate."))
             if self.cards.details:
-                notes.append("Cover is the sum of the rows' Hessians.")
+                notes.append(tr("Cover is the sum of the rows' Hessians."))
         if any(box.is_cut for box in boxes):
             deeper = max(box.node.depth for box in boxes) > depth
-            cut = f"Cut at depth {depth}."
+            cut = tr("Cut at depth {depth}.", depth=depth)
             if self.squeezed:
-                cut = f"Cut at depth {depth} to fit these axes."
+                cut = tr("Cut at depth {depth} to fit these axes.", depth=depth)
             elif deeper:
-                cut = f"Cut at depth {depth}, except along the row's path."
+                cut = tr("Cut at depth {depth}, except along the row's path.", depth=depth)
             tree = self.tree
-            whole = f"The whole tree has depth {tree.depth:,} and {tree.n_leaves:,} leaves."
-            notes.append(f"{cut} {whole}")
+            whole = tr(
+                "The whole tree has depth {depth:,} and {n_leaves:,} leaves.",
+                depth=tree.depth,
+                n_leaves=tree.n_leaves,
+            )
+            notes.append(sentences(cut, whole))
         return notes
 
 

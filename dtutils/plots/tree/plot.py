@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from dtutils.estimators.adaboost import AdaBoostClassifier
 from dtutils.inspection import as_tree, encode_rows
 from dtutils.inspection.pipelines import last_step
+from dtutils.language import tr
 from dtutils.plots import style
 from dtutils.plots.drawing import Drawing, draw
 from dtutils.plots.inputs import model_classes
@@ -87,7 +88,11 @@ def plot_tree(
     if isinstance(voters := last_step(model), AdaBoostClassifier):
         error, alpha = voters.estimator_errors_[index], voters.estimator_weights_[index]
         picture.remarks.append(
-            f"Its weighted error is {error:.4g}, so its vote is α = {alpha:.4g}."
+            tr(
+                "Its weighted error is {error:.4g}, so its vote is α = {alpha:.4g}.",
+                error=error,
+                alpha=alpha,
+            )
         )
     if row is not None:
         picture.highlight(encode_rows(model, row))
