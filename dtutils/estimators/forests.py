@@ -164,7 +164,7 @@ class RandomForestClassifier(Classifier, RandomForest):
     Attributes
     ----------
     estimators_ : list of DecisionTreeClassifier
-        By default a tree's rows are `bootstrap_sample(len(X), tree.random_state)`.
+        By default a tree's rows are `bootstrap_sample(len(X), tree.random_state)[0]`.
     oob_score_ : float
         Out-of-bag accuracy, over the rows that some tree did not see.
     oob_curve_ : array
