@@ -1,0 +1,1 @@
+"""Lesson 9, AdaBoost: its exercises, widget and figures."""

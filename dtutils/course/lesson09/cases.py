@@ -1,0 +1,58 @@
+"""Random inputs for lesson 9's exercises."""
+
+import numpy as np
+
+from dtutils.course.authoring import Case, random_numbers
+from dtutils.course.lesson09.solutions import my_adaboost, my_weighted_stump
+from dtutils.tables.arrays import Floats, Ints
+
+
+def _signs(rng: np.random.Generator, n: int) -> Ints:
+    return rng.choice([-1, 1], n)
+
+
+def _weights(rng: np.random.Generator, n: int) -> Floats:
+    """Twentieths that add up to 1: easy to read, and often tied."""
+    return (1 + rng.multinomial(20 - n, rng.dirichlet(np.ones(n)))) / 20
+
+
+def reweight(rng: np.random.Generator) -> Case:
+    n = int(rng.integers(3, 9))
+    return Case(_weights(rng, n), _signs(rng, n), _signs(rng, n), int(rng.integers(1, 20)) / 10)
+
+
+def weighted_stump(rng: np.random.Generator) -> Case | None:
+    n = int(rng.integers(4, 10))
+    x, y, weights = random_numbers(rng, n), _signs(rng, n), _weights(rng, n)
+    if len(set(x)) < 2 or _lowest_error(x, y, weights) > 0.49:  # at 0.5 both directions would tie
+        return None
+    return Case(x, y, weights)
+
+
+def _lowest_error(x: Floats, y: Ints, weights: Floats) -> float:
+    """The lowest weighted error that a stump can have."""
+    threshold, left = my_weighted_stump(x, y, weights)
+    return weights[np.where(x <= threshold, left, -left) != y].sum()
+
+
+def adaboost(rng: np.random.Generator) -> Case | None:
+    n, rounds = int(rng.integers(5, 10)), int(rng.integers(2, 6))
+    x, y = random_numbers(rng, n), _signs(rng, n)
+    if len(set(x)) < 3 or _lowest_error(x, y, np.ones(n) / n) == 0:
+        return None
+    if min(alpha for *_, alpha in my_adaboost(x, y, rounds)) < 0.01:
+        return None
+    return Case(x, y, rounds)
+
+
+def score(rng: np.random.Generator) -> Case:
+    voters = [
+        (int(rng.integers(-4, 8)) / 2, int(rng.choice([-1, 1])), int(rng.integers(1, 20)) / 10)
+        for _ in range(rng.integers(1, 5))
+    ]
+    return Case(voters, random_numbers(rng, rng.integers(2, 8)))
+
+
+def exponential(rng: np.random.Generator) -> Case:
+    n = int(rng.integers(2, 7))
+    return Case(_signs(rng, n), random_numbers(rng, n))
