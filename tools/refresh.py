@@ -64,6 +64,7 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
         run,
         km=kernel_manager(),
         timeout=CELL_TIMEOUT_SECONDS,
+        extra_arguments=[f"--IPKernelApp.exec_files={Path(__file__).with_name('alt_text.py')}"],
         resources={"metadata": {"path": str(folder)}},
     )
     try:

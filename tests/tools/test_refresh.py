@@ -52,6 +52,18 @@ def lesson(refreshed, tmp_path):
     return tmp_path / "lesson.ipynb"
 
 
+def test_a_figures_titles_are_stored_as_its_alt_text(tmp_path):
+    code = """\
+import matplotlib.pyplot as plt
+fig, (left, right) = plt.subplots(1, 2)
+fig.suptitle("Depth 2\\ndoes best")
+right.set_title("Validation", loc="left");"""
+    path = write(tmp_path / "lesson.ipynb", new_code_cell(code))
+    refresh(path)
+    (figure,) = read(path).cells[0].outputs
+    assert figure.metadata == {"image/png": {"alt": "Depth 2 does best | Validation"}}
+
+
 def test_nothing_of_the_machine_or_the_moment_is_stored(refreshed):
     notebook = json.loads(refreshed)
     assert set(notebook["metadata"]) == {"kernelspec", "language_info"}
