@@ -1,0 +1,1 @@
+"""Lesson 11, explaining a model: its exercises, widget and figures."""
