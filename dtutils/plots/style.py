@@ -26,7 +26,7 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
 from dtutils.language import tr_as
-from dtutils.plots.fonts import LATIN, families, text_properties
+from dtutils.plots.fonts import families, text_properties
 from dtutils.plots.text import text_width, wrap
 
 DPI = 110
@@ -221,7 +221,8 @@ def colorbar(ax: Axes, colored: ScalarMappable, label: str) -> Colorbar:
     """A key to the colours of an image or a scatter, right of `ax`."""
     bar = ax.figure.colorbar(colored, ax=ax, aspect=30, pad=0.02)
     bar.ax.spines["outline"].set_visible(False)
-    bar.ax.tick_params(color=GREY, labelcolor=MUTED, labelsize=SMALL_SIZE, labelfontfamily=LATIN)
+    bar.ax.tick_params(color=GREY, labelcolor=MUTED, labelsize=SMALL_SIZE)
+    bar.ax.tick_params(labelfontfamily=list(families()))
     label = wrap(label, room(ax)[1], LABEL_SIZE)
     bar.set_label(label, color=INK, fontsize=LABEL_SIZE, **text_properties(label))
     return bar

@@ -118,6 +118,7 @@ class Cards:
             elif is_weighted(node):
                 facts.append(tr("weighted"))
             name = tr(IMPURITY_NAMES.get(self.tree.criterion, self.tree.criterion))
+            name = tr_as("impurity", "error") if self.tree.criterion == "error" else name
             facts.append(f"{wrap(name, 70, DETAIL, lines=1)} {number(node.impurity)}")
         return facts if node.is_leaf else [*facts, tr("gain {gain}", gain=number(node.gain))]
 
