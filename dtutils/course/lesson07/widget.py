@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from dtutils.course.authoring import Choice, Slider, Widget
 from dtutils.course.widgets.frames import empty_frame
 from dtutils.estimators.boosters import GradientBoostingRegressor
+from dtutils.language import later, tr
 from dtutils.plots import style
 from dtutils.tables.arrays import Floats
 
@@ -46,18 +47,18 @@ def frame() -> Figure:
         2, size=(style.WIDTH, 3.3), left=0.07, right=0.98, bottom=0.15, top=0.89, wspace=0.22
     )
     left.plot(*TRAINING, "o", color=style.GREY, ms=4)
-    left.plot(GRID, np.sin(GRID), "--", color=style.MUTED, lw=1, label="true wave")
-    left.plot([], [], color=style.INK, label="booster")
+    left.plot(GRID, np.sin(GRID), "--", color=style.MUTED, lw=1, label=tr("true wave"))
+    left.plot([], [], color=style.INK, label=tr("booster"))
     left.set(ylim=(-2.2, 2.2), yticks=[-2, 0, 2], xticks=[0, 2, 4, 6])
     style.legend(left, loc="upper right")
     style.finish(left, xlabel="x", ylabel="y")
     style.pin_labels(left, below=18, left=24)
 
-    right.plot([], [], "--", color=style.TRAIN, label="training")
-    right.plot([], [], color=style.VALIDATION, label="validation")
+    right.plot([], [], "--", color=style.TRAIN, label=tr("training"))
+    right.plot([], [], color=style.VALIDATION, label=tr("validation"))
     right.set(xlim=(-1.45, ROUNDS + 2.45), ylim=(0, 1), xticks=[1, 25, 50], yticks=[0, 0.5, 1])
     style.legend(right, loc="upper right")
-    style.finish(right, xlabel="round", ylabel="RMSE")
+    style.finish(right, xlabel=tr("round"), ylabel="RMSE")
     style.pin_labels(right, below=18, left=26)
     return fig
 
@@ -67,29 +68,33 @@ def draw(fig: Figure, rounds: int, learning_rate: float, reg_lambda: float) -> N
     left, right = fig.axes
     curves, training, validation = history(learning_rate, reg_lambda)
     left.plot(GRID, curves[rounds - 1], color=style.INK)
-    style.set_title(left, f"The fit after round {rounds}")
+    style.set_title(left, tr("The fit after round {n}", n=rounds))
 
     numbers = np.arange(1, ROUNDS + 1)
     right.plot(numbers, training, "--", color=style.TRAIN)
     right.plot(numbers, validation, color=style.VALIDATION)
     for errors, color in ((training, style.TRAIN), (validation, style.VALIDATION)):
         right.plot(rounds, errors[rounds - 1], "o", color=color, clip_on=False)
-    style.set_title(right, f"Validation is best at round {validation.argmin() + 1}")
+    style.set_title(right, tr("Validation is best at round {n}", n=validation.argmin() + 1))
 
 
 def caption(rounds: int, learning_rate: float, reg_lambda: float) -> str:
     _, training, validation = history(learning_rate, reg_lambda)
-    return (
-        f"RMSE after round {rounds}: training {training[rounds - 1]:.2f}, validation "
-        f"{validation[rounds - 1]:.2f}. The noise alone gives new rows an RMSE of about {NOISE}."
+    return tr(
+        "RMSE after round {n}: training {training:.2f}, validation {validation:.2f}. "
+        "The noise alone gives new rows an RMSE of about {noise}.",
+        n=rounds,
+        training=training[rounds - 1],
+        validation=validation[rounds - 1],
+        noise=NOISE,
     )
 
 
 WIDGET = Widget(
     draw,
     controls=[
-        Slider("rounds", "round", 1, ROUNDS, value=3),
-        Choice("learning_rate", "learning rate", [0.03, 0.1, 0.3, 1.0], 0.3, slider=True),
+        Slider("rounds", later("round"), 1, ROUNDS, value=3),
+        Choice("learning_rate", later("learning rate"), [0.03, 0.1, 0.3, 1.0], 0.3, slider=True),
         Choice("reg_lambda", "λ", [0, 1, 10, 100], 1, slider=True),
     ],
     caption=caption,
