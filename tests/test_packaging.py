@@ -20,7 +20,7 @@ import dtutils as dt
 folder = pathlib.Path(dt.__file__).resolve().parent
 assert folder.is_relative_to(pathlib.Path(sys.prefix).resolve()), folder
 assert (folder / "py.typed").is_file()
-for name in ["autograd", "ipywidgets", "IPython", "openpyxl", "xgboost", "tools"]:
+for name in ["autograd", "ipywidgets", "IPython", "xgboost", "tools"]:
     assert importlib.util.find_spec(name) is None, name
 """
 DATASETS_LOAD = """
@@ -49,6 +49,12 @@ for model in [
     assert (dt.load("model.json").predict(X) == model.predict(X)).all()
     dt.plot_tree(model).figure.savefig("tree.png")
     assert pathlib.Path("tree.png").read_bytes().startswith(b"\\x89PNG")
+
+from dtutils.commands import main
+
+X.to_csv("new.csv", index=False)
+main(["predict", "model.json", "new.csv"])
+assert (dt.read_table("new.predictions.xlsx")["prediction"] == model.predict(X)).all()
 """
 
 

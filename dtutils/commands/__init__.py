@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-SUBCOMMANDS: list[str] = ["lab", "hand_in", "problems", "assign", "grade"]
+SUBCOMMANDS: list[str] = ["lab", "hand_in", "predict", "problems", "assign", "grade"]
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

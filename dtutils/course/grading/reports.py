@@ -6,14 +6,11 @@ from pathlib import Path
 
 from nbconvert.filters.markdown_mistune import MarkdownWithMath
 from nbformat import NotebookNode
-from openpyxl import Workbook
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-from openpyxl.styles import Font
-from wcwidth import wcswidth
 
 from dtutils.course.folder.hand_in import _Renderer
 from dtutils.course.grading.assignment import Marked
 from dtutils.course.grading.source import Question, grade_id, is_answer, is_check
+from dtutils.files.spreadsheet import spreadsheet
 
 MAX_SHOWN = 5000  # characters of one cell or error
 PAGE = """<!DOCTYPE html>
@@ -36,9 +33,6 @@ PAGE = """<!DOCTYPE html>
 
 
 def write_marks(path: Path, questions: list[Question], results: list[Marked]) -> None:
-    book = Workbook()
-    sheet = book.active
-    sheet.title = "Marks"
     automatic = [question for question in questions if not question.written]
     written = [question for question in questions if question.written]
     rows: list[list[str | float | None]] = [
@@ -53,20 +47,7 @@ def write_marks(path: Path, questions: list[Question], results: list[Marked]) ->
     for marked in results:
         ours, theirs = ([marked.scores[q.id] for q in part] for part in (automatic, written))
         rows.append([marked.name, *ours, marked.total, *theirs, " ".join(marked.notes) or None])
-    for number, row in enumerate(rows, 1):
-        for column, value in enumerate(row, 1):
-            cell = sheet.cell(number, column)
-            if isinstance(value, str):
-                cell.value = ILLEGAL_CHARACTERS_RE.sub("?", value).encode(errors="replace").decode()
-                cell.data_type, cell.quotePrefix = "s", True  # even if it starts with "="
-            else:
-                cell.value = value
-            cell.font = Font(bold=number == 1)
-    for cells in sheet.columns:
-        width = max(wcswidth(str(cell.value or "")) for cell in cells)
-        sheet.column_dimensions[cells[0].column_letter].width = min(width, 100) + 3
-    sheet.freeze_panes = "B2"
-    book.save(path)
+    path.write_bytes(spreadsheet("Marks", rows))
 
 
 def feedback_page(assignment: str, questions: list[Question], marked: Marked) -> str:
