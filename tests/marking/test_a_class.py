@@ -78,6 +78,7 @@ def make_class(blank, folder):
     cells["check-4"].metadata.nbgrader.points = 100
     exits = filled(blank, RIGHT)
     exits.cells.insert(2, new_code_cell("exit()"))
+    exits.cells.append(nbformat.v4.new_markdown_cell("More on question 5."))
     lost = filled(blank, RIGHT)
     lost.cells = [cell for cell in lost.cells if cell.id not in ("setup", "answer-2", "check-3")]
     greedy = "hoard = []\nfor _ in range(150):\n    hoard.append(np.ones(10**6))\ntime.sleep(20)"
@@ -170,6 +171,7 @@ def test_the_feedback_names_mistakes_and_keeps_secrets(marks):
     assert "they come from <code>sklearn</code>" in pages["=1+1"]
     assert "they come from <code>hidden_gini_after</code>" in pages["=1+1"]
     assert "别的地方没有这些岛。&lt;script&gt;" in pages["张三"]
+    assert "More on question 5." in pages["exits"]
     assert not any("def hidden_" in page or "<script" in page for page in pages.values())
 
 

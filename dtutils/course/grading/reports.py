@@ -10,6 +10,7 @@ from nbformat import NotebookNode
 from dtutils.course.folder.hand_in import _Renderer
 from dtutils.course.grading.assignment import Marked
 from dtutils.course.grading.source import Question, grade_id, is_answer, is_check
+from dtutils.course.grading.submissions import ADDED
 from dtutils.files.spreadsheet import spreadsheet
 
 MAX_SHOWN = 5000  # characters of one cell or error
@@ -57,21 +58,25 @@ def feedback_page(assignment: str, questions: list[Question], marked: Marked) ->
     parts += [f"<p>{escape(note)}</p>" for note in marked.notes]
     by_id = {question.id: question for question in questions}
     cells = marked.notebook.cells if marked.notebook else []
+    places = [place for place, cell in enumerate(cells) if grade_id(cell) in by_id]
     start = 0
-    for end, cell in enumerate(cells):
-        if question := by_id.get(str(grade_id(cell))):
-            parts.append(_section(question, marked.scores[question.id], cells[start : end + 1]))
-            start = end + 1
+    for place in places:
+        question = by_id[str(grade_id(cells[place]))]
+        end = len(cells) if place == places[-1] else place + 1
+        parts.append(_section(question, marked.scores[question.id], cells[start:end]))
+        start = end
     return PAGE.format(title=escape(f"{assignment}: {marked.name}"), body="\n".join(parts))
 
 
 def _section(question: Question, score: float | None, cells: list[NotebookNode]) -> str:
-    """`cells` are the question's own, and before it all those since the last question."""
+    """`cells` are all those since the question before, and after the last one the rest."""
     parts = []
     for cell in cells:
         if is_check(cell):
             parts.append(_verdict(cell))
-        elif is_answer(cell) or _errors(cell):
+        elif (
+            is_answer(cell) or _errors(cell) or (cell.id.startswith(ADDED) and cell.source.strip())
+        ):
             parts.append(_block(cell.source))
             for error in _errors(cell):
                 parts.append(f"<p>This cell ended with an error.</p>{_block(error)}")

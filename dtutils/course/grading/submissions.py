@@ -9,6 +9,7 @@ from nbformat import NotebookNode, v4
 from dtutils.course.grading.source import grade_id, is_answer, is_check, questions, read_notebook
 
 MAX_BYTES = 50 * 2**20
+ADDED = "added-by-the-student-"  # how the id of such a cell begins
 CLUTTER = {"__macosx", "__pycache__", "desktop.ini", "thumbs.db"}
 
 
@@ -93,7 +94,7 @@ def _restored(submitted: NotebookNode, blank: NotebookNode) -> tuple[NotebookNod
         original = None if place is None else blank.cells[place]
         if original is None or place in places[number + 1 :]:  # of copies, the last one counts
             if original is None or not is_check(original):
-                cells.append((None, make(cell.source)))
+                cells.append((None, make(cell.source, id=f"{ADDED}{number}")))
             continue
         kept = copy.deepcopy(original)
         if not grade_id(original):
