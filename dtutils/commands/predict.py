@@ -14,7 +14,7 @@ from sklearn.pipeline import Pipeline
 
 from dtutils.files.reading import read_table
 from dtutils.files.saving import load
-from dtutils.language import tr, tr_count
+from dtutils.language import LANGUAGES, current_language, speaking, tr, tr_count
 from dtutils.tables import DataWarning
 from dtutils.tables.cells import cell_text, some
 from dtutils.tables.cleaner import TableCleaner
@@ -29,6 +29,7 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a table of new rows")
     parser.add_argument("--output", type=Path, help="a new .xlsx file; by default beside FILE")
     parser.add_argument("--target", help="the column to score against; by default training's")
+    parser.add_argument("--language", choices=LANGUAGES, default=current_language())
     reading = parser.add_argument_group("as in read_table, if a message asks for one")
     reading.add_argument("--sheet-name")
     reading.add_argument("--encoding")
@@ -39,7 +40,9 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    with warnings.catch_warnings():
+    if hasattr(sys.stdout, "reconfigure"):  # Windows may have no way to write a path or a class
+        sys.stdout.reconfigure(errors="replace")
+    with warnings.catch_warnings(), speaking(arguments.language):
         warnings.simplefilter("default", DataWarning)
         warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
         _predict(arguments)
@@ -128,13 +131,17 @@ def _score(model: Any, column: pd.Series, predicted: pd.Series) -> str:
         )
     actual = actual.astype(str)
     right = actual == predicted.astype(object).map(cell_text)
-    return tr(
+    score = tr(
         "On the {n:,} rows with a target, accuracy is {accuracy:.3f} and balanced accuracy "
-        "{balanced:.3f}.\nAlways saying {commonest} would get {share:.3f} and {chance:.3f}.",
+        "{balanced:.3f}.",
         n=len(actual),
         accuracy=right.mean(),
         balanced=right.groupby(actual).mean().mean(),
+    )
+    baseline = tr(
+        "Always saying {commonest} would get {share:.3f} and {chance:.3f}.",
         commonest=actual.mode()[0],
         share=actual.value_counts(normalize=True).max(),
         chance=1 / actual.nunique(),
     )
+    return f"{score}\n{baseline}"

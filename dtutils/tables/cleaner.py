@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from dtutils.language import later, tr
 from dtutils.tables import treatments
 from dtutils.tables.arrays import Array, TableLike
 from dtutils.tables.cells import Doubts, cell_text, first_row, some
@@ -22,13 +23,13 @@ from dtutils.tables.texts import Spelling, TextColumn
 from dtutils.tables.treatments import CATEGORY, DATE, KINDS, NUMBER, Treatment
 
 ACTIONS = {
-    NUMBER: "kept as numbers",
-    CATEGORY: "kept as categories",
-    DATE: "turned into the parts of a date",
-    treatments.ASKED: "left out, as asked",
-    treatments.IDENTIFIER: "left out, since it names or numbers the rows",
-    treatments.EMPTY: "left out, since it is empty",
-    treatments.UNREADABLE: "left out, since its dates cannot be read",
+    NUMBER: later("kept as numbers"),
+    CATEGORY: later("kept as categories"),
+    DATE: later("turned into the parts of a date"),
+    treatments.ASKED: later("left out, as asked"),
+    treatments.IDENTIFIER: later("left out, since it names or numbers the rows"),
+    treatments.EMPTY: later("left out, since it is empty"),
+    treatments.UNREADABLE: later("left out, since its dates cannot be read"),
 }
 
 
@@ -147,10 +148,10 @@ class TableCleaner(PlainDisplay, TransformerMixin, BaseEstimator):
         """What was done to each of training's columns, one to a row."""
         check_is_fitted(self)
         rows = {
-            plan.name: (ACTIONS[plan.kind], plan.n_made_blank, _examples(plan))
+            plan.name: (tr(ACTIONS[plan.kind]), plan.n_made_blank, _examples(plan))
             for plan in self.treatments_
         }
-        headings = ["what was done", "cells made blank", "read as blank"]
+        headings = [tr("what was done"), tr("cells made blank"), tr("read as blank")]
         return pd.DataFrame.from_dict(rows, orient="index", columns=headings)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:

@@ -1,4 +1,5 @@
 import datetime
+import io
 from pathlib import Path
 
 import numpy as np
@@ -70,6 +71,20 @@ def test_the_score_skips_blank_targets_and_counts_unseen_classes_as_wrong(capsys
     out = capsys.readouterr().out
     assert "5 rows with a target, accuracy is 0.600 and balanced accuracy 0.556" in out
     assert "cat would get 0.600 and 0.333" in out
+
+
+def test_it_speaks_chinese(capsys):
+    sheet = predict(TRAINING, "--language", "zh")
+    assert (sheet.title, sheet["A1"].value, sheet["A2"].value) == ("预测结果", "预测值", "cat")
+    assert "5 个样本上，准确率为 1.000" in capsys.readouterr().out
+
+
+def test_a_console_without_chinese_still_gets_the_score(monkeypatch):
+    console = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", write_through=True)
+    monkeypatch.setattr("sys.stdout", console)
+    Path("动物.csv").write_text(TRAINING)
+    main(["predict", "m.json", "动物.csv"])
+    assert b"accuracy is 1.000" in console.buffer.getvalue()
 
 
 @pytest.mark.parametrize("cleaned", [True, False])
