@@ -6,6 +6,8 @@ WORKERS ?= 2
 NOTEBOOKS ?=
 ARGS ?=
 FOLDER = my-course
+# en or zh. It is not called LANGUAGE or LANG, which belong to the system's locale.
+EDITION =
 
 PY := "$(VENV)/bin/python"
 IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 16))' 2>/dev/null
@@ -16,6 +18,7 @@ INSTALL := $(PY) -m pip install --constraint constraints.txt --editable
 
 help:
 	@echo "make lab              set everything up and open your copy of the course, in $(FOLDER)"
+	@echo "make lab EDITION=zh   the same in Chinese (中文版), from now on; EDITION=en goes back"
 	@echo "make edit             open the course's own notebooks, to change them"
 	@echo "make setup            only install, into $(VENV)"
 	@echo "make test             run the tests, the doctests and the notebooks"
@@ -69,7 +72,7 @@ $(VENV)/.embeddings: $(VENV)/.installed
 
 # --allow-root: in a container, root is often the only user.
 lab: setup
-	$(PY) -m dtutils lab "$(FOLDER)" --allow-root $(ARGS)
+	$(PY) -m dtutils lab "$(FOLDER)" $(if $(EDITION),--language "$(EDITION)") --allow-root $(ARGS)
 
 edit: setup
 	$(PY) -m jupyterlab notebooks --allow-root $(ARGS)

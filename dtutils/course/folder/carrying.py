@@ -12,6 +12,8 @@ import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from dtutils.language import tr
+
 Function = Callable[..., Any]
 
 LONGEST = 100_000  # characters; more than that is data, not a function
@@ -30,11 +32,13 @@ def pack(id: str, function: Function) -> dict[str, Any]:
     # IPython's own names for recent outputs begin with an underscore.
     names = [name for name, value in shell.user_ns.items() if value is function and name[0] != "_"]
     if not names:
-        raise ValueError("The function has no name. Write it with `def`, and check that.")
+        raise ValueError(tr("The function has no name. Write it with `def`, and check that."))
     packer.add(names[0])
     source = "\n\n".join(packer.statements) + "\n"
     if len(source) > LONGEST:
-        raise ValueError("The function uses a large variable of the notebook. Use its parameters.")
+        raise ValueError(
+            tr("The function uses a large variable of the notebook. Use its parameters.")
+        )
     return {"name": names[0], "source": source, "uses": packer.uses}
 
 
@@ -110,8 +114,11 @@ class _Packer:
 
 def _cannot_carry(name: str) -> ValueError:
     return ValueError(
-        f"The function uses the notebook's variable `{name}`, which cannot be carried along. "
-        "Make that value inside the function, and check it again."
+        tr(
+            "The function uses the notebook's variable `{name}`, which cannot be carried along. "
+            "Make that value inside the function, and check it again.",
+            name=name,
+        )
     )
 
 

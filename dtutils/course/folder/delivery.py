@@ -5,10 +5,11 @@ from typing import Any
 
 from dtutils.course.folder import editions
 from dtutils.course.folder.editions import fingerprint, place_of
-from dtutils.course.folder.location import OWN_FILES
+from dtutils.course.folder.location import CHOSEN_LANGUAGE, OWN_FILES, edition_of
 from dtutils.course.folder.material import read_material
 from dtutils.course.folder.records import unused_name, write_whole
 from dtutils.course.folder.state import deliveries
+from dtutils.language import tr
 
 # The notebooks of version 0.1.0 as released, which students copied for themselves.
 FIRST_RELEASE = {
@@ -24,20 +25,24 @@ FIRST_RELEASE = {
 }
 
 
-def deliver(source: Path, folder: Path) -> list[str]:
-    """Put the course from `source` into `folder`. Returns what the student should be told."""
+def deliver(source: Path, folder: Path, language: str = "en") -> list[str]:
+    """Put one edition of the course into `folder`. Returns what the student should be told.
+
+    The editions have different places there, so the other one's notebooks are not touched.
+    """
     source, folder = source.resolve(), folder.resolve()
-    if folder == source or any(folder.is_relative_to(source / p) for p in ("notebooks", "docs")):
-        raise ValueError(
-            f"{folder} holds the course's own files. Name another folder for your copy, such as "
-            "my-course. To edit the course itself, run: python -m jupyterlab notebooks"
-        )
-    if folder.is_file():
-        raise ValueError(f"{folder} is a file. Name the folder that your course is in.")
+    _refuse_unfit(source, folder)
     material = read_material(source)
-    notebooks = [name for name in material.course if name.endswith(".ipynb")]
+    edition = {
+        name: content
+        for name, content in material.course.items()
+        if name.startswith("docs/") or edition_of(place_of(name)) == language
+    }
+    notebooks = [name for name in edition if name.endswith(".ipynb")]
     if not notebooks:
-        raise ValueError(f"The course's notebooks are missing from {source}. Install it again.")
+        raise ValueError(
+            tr("The course's notebooks are missing from {source}. Install it again.", source=source)
+        )
     (folder / OWN_FILES).mkdir(parents=True, exist_ok=True)
 
     news: list[str] = []
@@ -45,10 +50,26 @@ def deliver(source: Path, folder: Path) -> list[str]:
         delivery = _Delivery(folder, material.course, known, news)
         for name, content in material.work.items():
             delivery.bring_over(name, content)
-        for name in material.course:
-            delivery.update(name)
-        known["notebooks"] = {place_of(n): editions.outline(material.course[n]) for n in notebooks}
+        for name, content in edition.items():
+            delivery.update(name, editions.students_copy(name, content, edition))
+        known["notebooks"] = {place_of(n): editions.outline(edition[n]) for n in notebooks}
+        write_whole(folder / CHOSEN_LANGUAGE, f"{language}\n".encode())
     return news
+
+
+def _refuse_unfit(source: Path, folder: Path) -> None:
+    if folder == source or any(folder.is_relative_to(source / p) for p in ("notebooks", "docs")):
+        raise ValueError(
+            tr(
+                "{folder} holds the course's own files. Name another folder for your copy, such as "
+                "my-course. To edit the course itself, run: python -m jupyterlab notebooks",
+                folder=folder,
+            )
+        )
+    if folder.is_file():
+        raise ValueError(
+            tr("{folder} is a file. Name the folder that your course is in.", folder=folder)
+        )
 
 
 class _Delivery:
@@ -57,9 +78,8 @@ class _Delivery:
     ) -> None:
         self.folder, self.course, self.known, self.news = folder, course, known, news
 
-    def update(self, name: str) -> None:
+    def update(self, name: str, copy: bytes) -> None:
         place = place_of(name)
-        copy = editions.students_copy(name, self.course[name], self.course)
         path, version = self.folder / place, fingerprint(copy)
         entry = self.known["delivered"].setdefault(place, {"fingerprints": [], "newest": place})
         if not path.exists():
@@ -71,7 +91,9 @@ class _Delivery:
             write_whole(path, copy)
             entry["newest"] = place
             if name.endswith(".ipynb"):
-                self.news.append(f"`{place}` has been updated. You had not changed it.")
+                self.news.append(
+                    tr("`{file}` has been updated. You had not changed it.", file=place)
+                )
         elif entry["fingerprints"]:
             if version not in entry["fingerprints"]:
                 self._put_beside(name, copy, entry)
@@ -87,8 +109,12 @@ class _Delivery:
         write_whole(beside, copy)
         entry["newest"] = beside.relative_to(self.folder).as_posix()
         self.news.append(
-            f"`{place}` has a new version. Yours holds your work, so it has been left as it is, "
-            f"and the new one is beside it as `{entry['newest']}`."
+            tr(
+                "`{file}` has a new version. Yours holds your work, so it has been left as it is, "
+                "and the new one is beside it as `{new}`.",
+                file=place,
+                new=entry["newest"],
+            )
         )
 
     def bring_over(self, name: str, content: bytes) -> None:
@@ -99,8 +125,12 @@ class _Delivery:
             return
         if name.endswith(".ipynb") and editions.cells_of(content) is None:
             self.news.append(
-                f"`{name}` in the checkout is not a readable notebook, perhaps after a git "
-                "conflict, so it was not brought over. `docs/studying.md` says how to get it back."
+                tr(
+                    "`{file}` in the checkout is not a readable notebook, perhaps after a git "
+                    "conflict, so it was not brought over. `docs/studying.md` says how to get "
+                    "it back.",
+                    file=name,
+                )
             )
             return
         if not path.exists() or self._is_untouched(name, path):
@@ -112,8 +142,12 @@ class _Delivery:
         write_whole(path, content)
         self.known["brought_over"][place] = [*brought, version]
         self.news.append(
-            f"Your work in the checkout's `{name}` has been copied here as "
-            f"`{path.relative_to(self.folder).as_posix()}`. Go on with it here."
+            tr(
+                "Your work in the checkout's `{file}` has been copied here as `{copy}`. "
+                "Go on with it here.",
+                file=name,
+                copy=path.relative_to(self.folder).as_posix(),
+            )
         )
 
     def _is_untouched(self, name: str, path: Path) -> bool:

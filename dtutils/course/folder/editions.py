@@ -7,12 +7,13 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from dtutils.course.folder.location import START_PAGE
+from dtutils.course.folder.location import START_PAGE, edition_of
+from dtutils.language import later, speaking, tr
 
 LINK = re.compile(r"(?P<text>\[[^\[\]]*\])\((?P<file>[\w./-]+\.\w+)(?P<anchor>#[^)\s]*)?\)")
 TASK = re.compile(r"""course\.exercise\(\s*["']([^"']+)["']""")
-HOW_TO_RESUME = (
-    "> [Start page]({}) · Run each cell with **Shift+Enter**. **Coming back after a break?** "
+HOW_TO_RESUME = later(
+    "> [Start page]({page}) · Run each cell with **Shift+Enter**. **Coming back after a break?** "
     "Python has forgotten what you ran, even where the results still show. Click the cell where "
     "you stopped, and choose **Run ▸ Run All Above Selected Cell**."
 )
@@ -38,7 +39,8 @@ def students_copy(name: str, content: bytes, course: Collection[str]) -> bytes:
             if re.search(r"^answer = ", source, re.MULTILINE):
                 # Nothing builds on such a cell, so a slip in it need not stop Run All.
                 cell["metadata"].setdefault("tags", []).append("raises-exception")
-    note = HOW_TO_RESUME.format(_path_between(place_of(name), START_PAGE))
+    with speaking(edition_of(place_of(name))):
+        note = tr(HOW_TO_RESUME, page=_path_between(place_of(name), START_PAGE))
     cell = {"cell_type": "markdown", "id": "how-to-resume", "metadata": {}, "source": [note]}
     notebook["cells"].insert(0, cell)
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"

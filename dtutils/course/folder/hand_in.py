@@ -16,6 +16,7 @@ from dtutils.course.folder.editions import cells_of
 from dtutils.course.folder.records import write_whole
 from dtutils.course.lessons import lessons_with
 from dtutils.course.widgets.widget import widget_picture
+from dtutils.language import speaking, tr
 
 GENERATOR = "dtutils hand-in"
 TEMPLATE = """
@@ -42,29 +43,47 @@ TEMPLATE = """
 {% endblock %}
 """
 WIDGET_CALL = re.compile(r"""^[\w.]*\bwidget\(\s*["']?(\d+)["']?\s*\)""", re.MULTILINE)
+CHOOSES_CHINESE = re.compile(r"""^[\w.]*\bset_language\(\s*["']zh["']""", re.MULTILINE)
 
 
 def hand_in(path: Path, output: Path) -> int:
     """Write the page. Returns how many of the notebook's code cells had not been run."""
     if not path.is_file():
-        raise FileNotFoundError(f"There is no notebook {path.absolute()}. Check its name.")
+        raise FileNotFoundError(
+            tr("There is no notebook {path}. Check its name.", path=path.absolute())
+        )
     if cells_of(path.read_bytes()) is None:
-        raise ValueError(f"{path} is not a notebook. Name a file that ends in .ipynb.")
+        raise ValueError(
+            tr("{path} is not a notebook. Name a file that ends in .ipynb.", path=path)
+        )
     if output.exists() and f'content="{GENERATOR}"'.encode() not in output.read_bytes():
-        raise FileExistsError(f"{output} is another file of yours. Choose a name with --output.")
+        raise FileExistsError(
+            tr("{path} is another file of yours. Choose a name with --output.", path=output)
+        )
     notebook = nbformat.read(path, as_version=4)
     notebook.metadata.pop("widgets", None)
     notebook.cells = [cell for cell in notebook.cells if cell.get("id") != "how-to-resume"]
     code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
-    for cell in code:
-        _draw_widget(cell)
-        for shown in cell.outputs:
-            if "image/png" in shown.get("data", {}):
-                shown.metadata.setdefault("image/png", {}).setdefault("alt", "A figure")
+    language = written_in(path)
+    with speaking(language):
+        for cell in code:
+            _draw_widget(cell)
+            for shown in cell.outputs:
+                if "image/png" in shown.get("data", {}):
+                    shown.metadata.setdefault("image/png", {}).setdefault("alt", tr("A figure"))
     exporter = _Exporter(extra_loaders=[DictLoader({"page": TEMPLATE})], template_file="page")
+    # Without the language, a browser may show Chinese characters in their Japanese shapes.
+    exporter.language_code = language
     resources = {"generator": GENERATOR, "metadata": {"name": path.stem, "path": str(path.parent)}}
     write_whole(output, exporter.from_notebook_node(notebook, resources)[0].encode())
     return sum(cell.execution_count is None for cell in code)
+
+
+def written_in(path: Path) -> str:
+    """The language that a notebook chooses for itself, wherever it has been moved."""
+    cells = cells_of(path.read_bytes()) if path.is_file() else None
+    code = "\n".join(cell["text"] for cell in cells or [] if cell["type"] == "code")
+    return "zh" if CHOOSES_CHINESE.search(code) else "en"
 
 
 def _draw_widget(cell: Any) -> None:

@@ -4,13 +4,30 @@ import os
 import sys
 from pathlib import Path
 
+from dtutils.language import LANGUAGES
+
 OWN_FILES = ".dtutils"  # the subfolder that makes a folder a student's
 START_PAGE = "START.md"
+CHOSEN_LANGUAGE = f"{OWN_FILES}/language.txt"
 
 
 def folder_around(path: Path) -> Path | None:
     """The student's folder that `path` is or lies in."""
     return next((place for place in (path, *path.parents) if (place / OWN_FILES).is_dir()), None)
+
+
+def language_of(folder: Path | None, otherwise: str = "en") -> str:
+    """The language in which the student last opened their folder."""
+    if folder is None or not (folder / CHOSEN_LANGUAGE).is_file():
+        return otherwise
+    chosen = (folder / CHOSEN_LANGUAGE).read_bytes().decode(errors="replace").strip()
+    return chosen if chosen in LANGUAGES else otherwise
+
+
+def edition_of(place: str) -> str:
+    """English notebooks lie at the top of the folder, and Chinese ones under `zh/`."""
+    top = place.partition("/")[0]
+    return top if top in LANGUAGES else "en"
 
 
 def open_notebook() -> Path | None:

@@ -5,6 +5,8 @@ import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dtutils.language import tr
+
 COURSE = Path(__file__).resolve().parents[1]
 
 
@@ -57,5 +59,11 @@ def _git(source: Path, *arguments: str) -> bytes:
     done = subprocess.run(["git", *arguments], cwd=source, capture_output=True)
     if done.returncode != 0:
         complaint = done.stderr.decode(errors="replace").strip()
-        raise OSError(f"git could not tell your work in {source} from the course: {complaint}")
+        raise OSError(
+            tr(
+                "git could not tell your work in {source} from the course: {complaint}",
+                source=source,
+                complaint=complaint,
+            )
+        )
     return done.stdout

@@ -12,6 +12,8 @@ from typing import Any
 from filelock import FileLock
 from jsonschema import ValidationError, validate
 
+from dtutils.language import tr
+
 LOCK_SECONDS = 20
 
 
@@ -78,8 +80,11 @@ class Record:
             on_damage(self.path.rename(unused_name(self.path, ".damaged-{}")))
             return self._empty()
         raise NewerFormat(
-            f"{self.path} was written by a newer version of dtutils, and has been left as it is. "
-            "Upgrade dtutils to go on with it."
+            tr(
+                "{path} was written by a newer version of dtutils, and has been left as it is. "
+                "Upgrade dtutils to go on with it.",
+                path=self.path,
+            )
         )
 
     def _empty(self) -> dict[str, Any]:

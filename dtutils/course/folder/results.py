@@ -8,6 +8,7 @@ from typing import Any
 from dtutils.course.checking.cards import ORANGE, Card
 from dtutils.course.folder import carrying
 from dtutils.course.folder.location import current_folder, open_notebook
+from dtutils.language import tr
 
 LATEST: dict[str, str] = {}  # each exercise's last check since the kernel started
 PASSED: dict[str, Callable[..., Any]] = {}  # and the last function that passed it
@@ -29,7 +30,7 @@ def record(id: str, status: str, answer: Any = None) -> None:
         UNSAVED.pop(id, None)
     except (OSError, ValueError) as error:
         UNSAVED[id] = status
-        _warn("This result could not be saved in your folder.", error)
+        _warn(tr("This result could not be saved in your folder."), error)
 
 
 def statuses() -> dict[str, str]:
@@ -52,7 +53,7 @@ def _saved(part: str) -> dict[str, Any]:
         with saved_progress(folder, _warn) as progress:
             return progress[part]
     except (OSError, ValueError) as error:
-        _warn("Your saved progress could not be read.", error)
+        _warn(tr("Your saved progress could not be read."), error)
         return {}
 
 
@@ -77,7 +78,9 @@ def _packed(id: str, function: Callable[..., Any]) -> dict[str, Any] | None:
     try:
         return carrying.pack(id, function)
     except Exception as error:  # the student's objects may do anything, and a check never raises
-        _warn("Your answer counts, but other notebooks cannot build on this version of it.", error)
+        _warn(
+            tr("Your answer counts, but other notebooks cannot build on this version of it."), error
+        )
         return None
 
 

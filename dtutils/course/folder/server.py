@@ -11,11 +11,12 @@ from ipykernel.kernelspec import get_kernel_dict
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from jupyterlab.labapp import LabApp
 
-from dtutils.course.folder.location import OWN_FILES, START_PAGE
+from dtutils.course.folder.location import OWN_FILES, START_PAGE, language_of
 from dtutils.course.folder.records import write_whole
+from dtutils.language import later, speaking, tr
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-WIDGET_NOTE = (
+WIDGET_NOTE = later(
     "*A widget lives only while Python runs. To bring this one back, click this cell, choose "
     "**Run ▸ Run All Above Selected Cell**, and then run this cell.*"
 )
@@ -24,14 +25,20 @@ SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"defaultViewers": {"markdown": "Markdown Preview"}},
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
 }
+# English is named too, since JupyterLab's own default follows the system's locale.
+LOCALES = {"en": "en", "zh": "zh_CN"}
 
 
 def open_in_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     """Serve the folder until the student shuts JupyterLab down."""
     own = folder / OWN_FILES / "jupyter"
+    language = language_of(folder)
+    settings = SETTINGS | {
+        "@jupyterlab/translation-extension:plugin": {"locale": LOCALES[language]}
+    }
     kernel = get_kernel_dict(extra_arguments=["--ext", f"{__package__}.kernel"])
     write_whole(own / "kernels/python3/kernel.json", json.dumps(kernel).encode())
-    write_whole(own / "labconfig/default_setting_overrides.json", json.dumps(SETTINGS).encode())
+    write_whole(own / "labconfig/default_setting_overrides.json", json.dumps(settings).encode())
     _search_first("JUPYTER_PATH", own)
     _search_first("JUPYTER_CONFIG_PATH", own)
     _search_first("PATH", sysconfig.get_path("scripts"))  # for `!dtutils hand-in` in a cell
@@ -42,7 +49,8 @@ def open_in_jupyterlab(folder: Path, options: Sequence[str]) -> None:
         "LabApp": {"default_url": f"/lab/tree/{START_PAGE}"},
     }
     write_whole(own / "jupyter_server_config.json", json.dumps(defaults).encode())
-    LabApp.launch_instance([str(folder), *options])
+    with speaking(language):
+        LabApp.launch_instance([str(folder), *options])
 
 
 def _search_first(variable: str, place: Path | str) -> None:
@@ -64,5 +72,5 @@ def _without_widgets(model: dict[str, Any]) -> dict[str, Any]:
         for cell in model["content"].get("cells", []):
             for output in cell.get("outputs", []):
                 if WIDGET_VIEW in output.get("data", {}):
-                    output["data"] = {"text/markdown": WIDGET_NOTE}
+                    output["data"] = {"text/markdown": tr(WIDGET_NOTE)}
     return model

@@ -7,6 +7,7 @@ from typing import Any
 
 from dtutils.course.folder.location import OWN_FILES
 from dtutils.course.folder.records import Record, object_with
+from dtutils.language import tr
 
 Tell = Callable[[str], object]  # passes a sentence of Markdown on to the student
 
@@ -23,8 +24,11 @@ def saved_progress(folder: Path, tell: Tell) -> AbstractContextManager[dict[str,
     }
     return Record(folder / OWN_FILES / "progress.json", 1, parts).opened(
         lambda aside: tell(
-            f"Your progress file was damaged, and has been set aside as `{OWN_FILES}/{aside.name}`."
-            " Your notebooks are not affected: run a lesson again, and its progress comes back."
+            tr(
+                "Your progress file was damaged, and has been set aside as `{file}`. Your "
+                "notebooks are not affected: run a lesson again, and its progress comes back.",
+                file=aside.relative_to(folder).as_posix(),
+            )
         )
     )
 
@@ -38,7 +42,10 @@ def deliveries(folder: Path, tell: Tell) -> AbstractContextManager[dict[str, Any
     }
     return Record(folder / OWN_FILES / "lessons.json", 1, parts).opened(
         lambda aside: tell(
-            f"The list of your lessons was damaged, and has been set aside as "
-            f"`{OWN_FILES}/{aside.name}`. Nothing of yours is lost: `dtutils lab` makes a new list."
+            tr(
+                "The list of your lessons was damaged, and has been set aside as `{file}`. "
+                "Nothing of yours is lost: `dtutils lab` makes a new list.",
+                file=aside.relative_to(folder).as_posix(),
+            )
         )
     )

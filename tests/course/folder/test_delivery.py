@@ -193,18 +193,20 @@ def test_the_real_course_arrives_unrun_with_every_link_and_exercise(tmp_path, fo
 
 
 @pytest.mark.parametrize(
-    ("words", "folder", "options"),
+    ("words", "folder", "language", "options"),
     [
-        ("", None, ""),
-        ("--port 8889 --no-browser", None, "--port 8889 --no-browser"),
-        ("mine --allow-root --port 8889", Path("mine"), "--allow-root --port 8889"),
+        ("", None, None, ""),
+        ("--port 8889 --no-browser", None, None, "--port 8889 --no-browser"),
+        ("mine --allow-root --port 8889", Path("mine"), None, "--allow-root --port 8889"),
+        ("--language zh mine --port 8889", Path("mine"), "zh", "--port 8889"),
+        ("--port 8889 --language=en", None, "en", "--port 8889"),
     ],
 )
-def test_options_go_to_jupyterlab(monkeypatch, words, folder, options):
+def test_options_go_to_jupyterlab(monkeypatch, words, folder, language, options):
     parsed = []
     monkeypatch.setattr(lab, "run", lambda arguments: parsed.extend(lab.parse(arguments.words)))
     main(["lab", *words.split()])
-    assert parsed == [folder, options.split()]
+    assert parsed == [folder, language, options.split()]
 
 
 def test_inside_a_students_folder_that_folder_is_the_default(folder, monkeypatch):
