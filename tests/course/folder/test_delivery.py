@@ -171,10 +171,11 @@ def test_the_courses_own_files_are_refused_as_a_folder(source, place):
         deliver(source, source / place)
 
 
-def test_the_real_course_arrives_unrun_with_every_link_and_exercise(tmp_path, folder):
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_real_course_arrives_unrun_with_every_link_and_exercise(tmp_path, folder, language):
     for part in ("notebooks", "docs"):
         shutil.copytree(ROOT / part, tmp_path / "source" / part)
-    write_start_page(folder, deliver(tmp_path / "source", folder))
+    write_start_page(folder, deliver(tmp_path / "source", folder, language))
     pages = {path: path.read_text(encoding="utf-8") for path in folder.rglob("*.md")}
     for path in folder.rglob("*.ipynb"):
         nbformat.validate(notebook := nbformat.read(path, as_version=4))

@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from dtutils.commands import main
 from dtutils.course.checking.cards import Card
 from dtutils.course.folder.server import WIDGET_VIEW, Contents
-from tools.notebooks import NOTEBOOKS
+from tools.notebooks import EVERY_EDITION
 
 
 def shown(source, data):
@@ -50,6 +50,17 @@ def test_formulas_cards_and_widgets(path, capsys):
     assert "was saved: 1." in capsys.readouterr().out
 
 
+def test_a_chinese_notebook_is_chinese_wherever_it_lies(path, capsys):
+    english = page_of(path)
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells.append(new_code_cell('dt.set_language("zh")'))
+    nbformat.write(notebook, path)
+    chinese = page_of(path)
+    assert (english.html["lang"], chinese.html["lang"]) == ("en", "zh")
+    assert (english.img["alt"], chinese.img["alt"]) == ("A figure", "插图")
+    assert "还有 2 个代码单元格没有运行" in capsys.readouterr().out
+
+
 def test_only_an_earlier_page_is_overwritten(path):
     assert page_of(path).title == page_of(path).title
     before = path.read_bytes()
@@ -64,13 +75,13 @@ def test_only_an_earlier_page_is_overwritten(path):
 
 def test_every_formula_of_the_course_is_typeset(tmp_path):
     cells = []
-    for lesson in NOTEBOOKS:
+    for lesson in EVERY_EDITION:
         for cell in nbformat.read(lesson, as_version=4).cells:
             texts = [
                 out.get("data", {}).get("text/markdown", "") for out in cell.get("outputs", [])
             ]
             texts += [cell.source] if cell.cell_type == "markdown" else []
-            cells += [new_markdown_cell(text) for text in texts if "$" in text]
+            cells += [new_markdown_cell(text) for text in texts if "$" in text or "**" in text]
     nbformat.write(new_notebook(cells=cells), tmp_path / "all.ipynb")
     page = page_of(tmp_path / "all.ipynb")
     assert len(page.select("math")) > 200
@@ -79,6 +90,9 @@ def test_every_formula_of_the_course_is_typeset(tmp_path):
     assert [text for text in page.main.strings if "\\" in text or "$$" in text] == []
     formulas = [math.get_text() for math in page.select("math")]
     assert [text for text in formulas if "&" in text or "pt]" in text] == []
+    for code in page.select("code"):
+        code.string = code.get_text().replace("**", "^")
+    assert [text for text in page.main.strings if "**" in text] == []
     assert [code for code in page.select("code") if not code.get_text()] == []
 
 

@@ -16,6 +16,9 @@ SLIPS = {
     "answer = c * 2": "NameError",
     "misspelt": "NameError",
     "below": "NameError",
+    "answer = d": "字母要加引号",  # from here on, the folder is in Chinese
+    "ex.hint()": "`ex` 还没有值",
+    "print（1）": "全角标点",
 }
 
 
@@ -33,6 +36,8 @@ def test_slips(folder):
         client.start_channels()
         client.wait_for_ready(timeout=120)
         for cell, expected in SLIPS.items():
+            if expected == "字母要加引号":
+                (folder / ".dtutils" / "language.txt").write_bytes(b"zh")
             request = client.session.msg("execute_request", metadata={"cellId": "here"})
             request["content"] = {"code": cell, "silent": False, "stop_on_error": False}
             client.shell_channel.send(request)
