@@ -36,6 +36,9 @@ TEMPLATE = """
   .jp-InputArea-editor pre { white-space: pre-wrap }
 </style>
 {% endblock %}
+{% block data_png scoped %}
+{{ super() | replace("<img ", '<img alt="' ~ resources.alt ~ '" ') }}
+{% endblock %}
 {% block data_latex scoped %}
 <div class="jp-RenderedHTMLCommon jp-OutputArea-output">
 {{ output.data["text/latex"] | markdown2html }}
@@ -68,13 +71,12 @@ def hand_in(path: Path, output: Path) -> int:
     with speaking(language):
         for cell in code:
             _draw_widget(cell)
-            for shown in cell.outputs:
-                if "image/png" in shown.get("data", {}):
-                    shown.metadata.setdefault("image/png", {}).setdefault("alt", tr("A figure"))
+        alt = tr("A figure")
     exporter = _Exporter(extra_loaders=[DictLoader({"page": TEMPLATE})], template_file="page")
     # Without the language, a browser may show Chinese characters in their Japanese shapes.
     exporter.language_code = language
-    resources = {"generator": GENERATOR, "metadata": {"name": path.stem, "path": str(path.parent)}}
+    about = {"name": path.stem, "path": str(path.parent)}
+    resources = {"generator": GENERATOR, "alt": alt, "metadata": about}
     write_whole(output, exporter.from_notebook_node(notebook, resources)[0].encode())
     return sum(cell.execution_count is None for cell in code)
 

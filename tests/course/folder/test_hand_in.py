@@ -87,12 +87,12 @@ def test_every_formula_of_the_course_is_typeset(tmp_path):
     assert len(page.select("math")) > 200
     for block in page.select("pre"):
         block.decompose()
-    assert [text for text in page.main.strings if "\\" in text or "$$" in text] == []
+    texts = [text for text in page.main.strings if not text.startswith('r"C:')]  # a Windows path
+    assert [text for text in texts if "\\" in text or "$$" in text] == []
     formulas = [math.get_text() for math in page.select("math")]
     assert [text for text in formulas if "&" in text or "pt]" in text] == []
-    for code in page.select("code"):
-        code.string = code.get_text().replace("**", "^")
-    assert [text for text in page.main.strings if "**" in text] == []
+    prose = [text for text in page.main.strings if text.parent.name != "code"]
+    assert [text for text in prose if "**" in text] == []
     assert [code for code in page.select("code") if not code.get_text()] == []
 
 

@@ -20,9 +20,10 @@ def my_entropy(labels):
 dt.course.exercise("01/entropy").check(my_entropy)"""
 STATUS = "print('is', dt.course.progress(1).statuses['01/entropy'])"
 WRITER = """
-import os, runpy, sys
+import os, runpy, sys, types
 from pathlib import Path
 
+sys.modules["dtutils.language"] = types.SimpleNamespace(tr=None)  # the package is slow to import
 record = runpy.run_path(sys.argv[1])["Record"](Path(sys.argv[2]), 1, {"part": {}})
 if sys.argv[3] == "killed":
     os.fsync = lambda file: os._exit(9)
