@@ -32,7 +32,7 @@ def pytest_configure():
 
 @pytest.fixture(autouse=True)
 def leave_nothing_behind(request):
-    """Run doctests in an empty folder, and drop every test's figures and registered exercises."""
+    """Run doctests in an empty folder, and undo every test's figures, exercises and language."""
     if isinstance(request.node, pytest.DoctestItem):
         request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
     yield
@@ -40,3 +40,5 @@ def leave_nothing_behind(request):
         pyplot.close("all")
     if registry := sys.modules.get("dtutils.course.checking.registry"):
         registry.REGISTERED.clear()
+    if language := sys.modules.get("dtutils.language"):
+        language.set_language("en")

@@ -8,16 +8,20 @@ from pathlib import Path
 from typing import Any
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "api.md"
-PUBLIC_MODULES = ["dtutils", "dtutils.datasets", "dtutils.course", "dtutils.inspection"]
+PUBLIC_MODULES = [
+    "dtutils",
+    "dtutils.datasets",
+    "dtutils.course",
+    "dtutils.inspection",
+]
 # Each heading takes the names that are defined in these parts of the package.
 TOPICS = {
-    "Formulas": ["impurity", "splits", "rankings"],
-    "Trees": ["tree"],
-    "Forests and boosting": ["ensemble"],
-    "Tables and files": ["tables", "storage"],
+    "Formulas": ["formulas"],
+    "Models": ["estimators", "tree", "ensemble"],
+    "Tables and files": ["tables", "files"],
     "Pictures": ["plots"],
     "Bundled data": ["datasets"],
-    "The course": ["course"],
+    "The course": ["course", "language"],
     "Explanations": ["inspection"],
 }
 OPENING = """\
@@ -25,7 +29,8 @@ OPENING = """\
 
 <!-- Written by `python -m tools.api_reference`. Edit the docstrings, not this page. -->
 
-These names are the whole public API. `dt` is `import dtutils as dt`. The estimators and encoders
+With those for writing [exercises](authoring.md) and [widgets](development.md#writing-a-widget),
+these names are the whole public API. `dt` is `import dtutils as dt`. The estimators and encoders
 also have scikit-learn's `get_params` and `set_params`. The examples assume:
 
 ```python

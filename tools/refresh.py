@@ -23,6 +23,7 @@ METADATA = {
 }
 # A widget dies with its kernel; stored as a widget, it would open as an error message.
 WIDGET_PLACEHOLDER = "Run the notebook to use the interactive widget here."
+CHINESE_PLACEHOLDER = "运行笔记本，这里就会出现交互图。"
 # Cell metadata that records how one person last ran or viewed the cell.
 VOLATILE_METADATA = ("collapsed", "execution", "ExecuteTime", "scrolled", "trusted")
 TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -40,7 +41,7 @@ def refresh(path: Path) -> bool:
         for key in VOLATILE_METADATA:
             cell.metadata.pop(key, None)
         if cell.cell_type == "code":
-            store_outputs(cell, ran)
+            store_outputs(cell, ran, widget_placeholder(notebook))
     notebook.metadata = nbformat.from_dict(METADATA)
 
     content = (nbformat.writes(notebook) + "\n").encode("utf-8")
@@ -84,7 +85,12 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
     return run
 
 
-def store_outputs(cell: NotebookNode, ran: NotebookNode) -> None:
+def widget_placeholder(notebook: NotebookNode) -> str:
+    is_chinese = any('dt.set_language("zh")' in cell.source for cell in notebook.cells)
+    return CHINESE_PLACEHOLDER if is_chinese else WIDGET_PLACEHOLDER
+
+
+def store_outputs(cell: NotebookNode, ran: NotebookNode, placeholder: str) -> None:
     """Give a cell its new outputs, but keep those that differ only by chance."""
     stored, outputs = tidy(cell.outputs), tidy(ran.outputs)
     if is_exempt(cell):
@@ -104,7 +110,7 @@ def store_outputs(cell: NotebookNode, ran: NotebookNode) -> None:
 
     for output in outputs:
         if WIDGET_VIEW in output.get("data", {}):
-            output.data = {"text/plain": WIDGET_PLACEHOLDER}
+            output.data = {"text/plain": placeholder}
         if output.output_type == "execute_result":
             output.execution_count = ran.execution_count
     cell.outputs, cell.execution_count = outputs, ran.execution_count

@@ -6,7 +6,7 @@ import re
 from nbformat import NotebookNode
 
 from tools.outputs import escape_markers, is_exempt, tags
-from tools.refresh import METADATA, WIDGET_PLACEHOLDER
+from tools.refresh import METADATA, widget_placeholder
 
 MOST_EXEMPT_CELLS = 3
 TIMING_MAGIC = re.compile(r"^[^#\n]*%time(it)?\b", re.MULTILINE)
@@ -23,19 +23,20 @@ def saved_problems(notebook: NotebookNode) -> list[str]:
         problems.append("Its metadata holds more or less than `make refresh` leaves.")
     if sum(map(is_exempt, cells)) > MOST_EXEMPT_CELLS:
         problems.append(f"It has more than {MOST_EXEMPT_CELLS} cells tagged 'widget' or 'timing'.")
-    return problems + [
-        f"{problem} In:\n{cell.source}" for cell in cells for problem in cell_problems(cell)
-    ]
+    for cell in cells:
+        found = cell_problems(cell, widget_placeholder(notebook))
+        problems += [f"{problem} In:\n{cell.source}" for problem in found]
+    return problems
 
 
-def cell_problems(cell: NotebookNode) -> list[str]:
+def cell_problems(cell: NotebookNode, placeholder: str) -> list[str]:
     problems = [f"{marker} is not allowed." for marker in escape_markers(cell)]
     if any(out.output_type == "error" or out.get("name") == "stderr" for out in cell.outputs):
         problems.append("An error or a warning is stored.")
     if "widget" in tags(cell):
         if "course.widget(" not in cell.source:
             problems.append("A 'widget' cell should call dt.course.widget.")
-        if [out.get("data") for out in cell.outputs] != [{"text/plain": WIDGET_PLACEHOLDER}]:
+        if [out.get("data") for out in cell.outputs] != [{"text/plain": placeholder}]:
             problems.append("A 'widget' cell should store its placeholder and nothing else.")
     if "timing" in tags(cell) and not mentions_a_clock(cell.source):
         problems.append("A 'timing' cell should time something.")

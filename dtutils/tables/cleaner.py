@@ -179,10 +179,12 @@ class TableCleaner(PlainDisplay, TransformerMixin, BaseEstimator):
 
     @property
     def n_features_in_(self) -> int:
+        """How many columns the training table had."""
         return len(self.treatments_)
 
     @property
     def feature_names_in_(self) -> Array:
+        """The names of the training table's columns."""
         if not self.named_:
             raise AttributeError("The training columns had no names.")
         return np.array([plan.name for plan in self.treatments_], dtype=object)

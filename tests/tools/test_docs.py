@@ -15,6 +15,7 @@ from tools.notebooks import NOTEBOOKS
 ROOT = Path(__file__).resolve().parents[2]
 DOCS = sorted(ROOT.glob("docs/*.md"))
 PAGES = [ROOT / "README.md", *DOCS]
+CHINESE_PAGES = [ROOT / "README.zh.md", *sorted(ROOT.glob("docs/zh/*.md"))]
 LIMITS = [
     ("assignments.md", f"Classes | {labels.MAX_CLASSES:,} |"),
     ("assignments.md", f"| {columns.MAX_CATEGORIES:,} |"),
@@ -51,7 +52,9 @@ def leads_somewhere(page, link):
     return target.exists() and (not anchor or anchor in anchors(target))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [*PAGES, *CHINESE_PAGES], ids=lambda page: page.relative_to(ROOT).as_posix()
+)
 def test_links_lead_somewhere(page):
     assert [link for link in links(page) if not leads_somewhere(page, link)] == []
 

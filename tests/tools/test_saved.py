@@ -2,7 +2,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from tools.notebooks import FOLDER, LESSONS, NOTEBOOKS
+from tools.notebooks import EVERY_EDITION, FOLDER, LESSONS, NOTEBOOKS
 from tools.refresh import METADATA
 from tools.saved import saved_problems
 
@@ -21,7 +21,7 @@ def test_the_course_is_complete():
     ]
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", EVERY_EDITION, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_the_notebook_is_saved_from_one_clean_run(path):
     notebook = nbformat.read(path, as_version=4)
     nbformat.validate(notebook)

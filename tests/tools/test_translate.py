@@ -8,6 +8,18 @@ from tools.translate import catalogues, editions, sources
 from tools.translate.faults import code_faults, number_faults, text_faults
 
 
+@pytest.mark.parametrize("name", sources.sources())
+def test_the_chinese_edition_is_whole_and_current(name):
+    source = sources.sources()[name]
+    faults = [*catalogues.faults(source), *(editions.faults(source) if source.english else [])]
+    assert not faults, "\n".join(faults)
+
+
+def test_the_packages_catalogues_agree():
+    package = [source for source in sources.sources().values() if source.english is None]
+    assert list(catalogues.conflicts(package)) == []
+
+
 @pytest.mark.parametrize(
     ("english", "chinese", "fault"),
     [
