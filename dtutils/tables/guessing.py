@@ -8,7 +8,7 @@ import pandas as pd
 from dtutils.tables.arrays import Mask
 from dtutils.tables.cells import Doubts
 from dtutils.tables.columns import labels_the_rows
-from dtutils.tables.numbers import meaning
+from dtutils.tables.numbers import meaning, written_unit
 from dtutils.tables.texts import WORKBOOK, Spelling, TextColumn
 from dtutils.tables.treatments import (
     CATEGORY,
@@ -46,6 +46,7 @@ def learn_treatment(
     if stored and kind in (None, stored):
         decimal = None if table.sep == WORKBOOK else table.decimal
         plan = Treatment(name, stored, blanks=blanks, decimal=decimal, dayfirst=table.dayfirst)
+        plan = replace(plan, unit="%") if name in table.percentages else plan
         plan = _complete(plan, values.count(), plan.without_blanks(values))
     else:
         if kind is None and isinstance(values.dtype, pd.CategoricalDtype):
@@ -56,7 +57,12 @@ def learn_treatment(
             is_said = [meaning(text) in said for text in column.texts]
             values = values.mask(np.isin(column.codes, np.flatnonzero(is_said)))
             column = TextColumn(name, values, table.na_values)
-        plan = Treatment(name, kind or _guess_kind(column), blanks=blanks)
+        unit = written_unit(column.texts) if kind in (None, NUMBER) else ""
+        if unit and (kind or _are_amounts(column, unit)):
+            column = column.without(unit)
+        else:
+            unit = ""
+        plan = Treatment(name, kind or _guess_kind(column), blanks=blanks, unit=unit)
         try:
             plan = _learn_from_text(plan, column, table, doubts)
         except ValueError as error:
@@ -80,6 +86,11 @@ def _guess_kind(column: TextColumn) -> str:
     return NUMBER if _holds_mostly(column, column.is_number) and not column.code else CATEGORY
 
 
+def _are_amounts(column: TextColumn, unit: str) -> bool:
+    """Whether these are quantities, as 72kg is, and not months or a few groups such as 3班."""
+    return len(column.texts) > 12 and _guess_kind(column.without(unit)) == NUMBER
+
+
 def _holds_mostly(column: TextColumn, is_value: Mask) -> bool:
     """Whether the other texts are notes among values, and not categories in their own right."""
     n_values, n_notes, share = is_value.sum(), (~is_value).sum(), column.share(is_value)
@@ -100,6 +111,7 @@ def _learn_from_text(
         # A workbook's numbers have no spelling, and so cannot settle a later file's.
         is_stored = table.sep == WORKBOOK and not any("," in text for text in column.texts)
         plan = replace(plan, decimal=None if is_stored else decimal or table.decimal)
+        plan = replace(plan, unit="%") if column.sign == "%" else plan
     else:
         values = column.dates(table.dayfirst, Doubts())  # `transform` tells of time zones
         if values.count() < column.counts[column.is_date].sum() / 2:

@@ -16,6 +16,7 @@ NUMBER_LIKE = re.compile(
     rf"[-+−(]?[{CURRENCIES}]? ?-?[.,]?\d[\d.,．'\s]*([eE][-+]?\d+)? ?[%％{CURRENCIES})]?"
 )
 NEGATIVE = re.compile(rf"\([{CURRENCIES}]?\d[\d.,]*%?\)|\d[\d.,]*-")
+WITH_UNIT = re.compile(r"[-+]?[\d.,]*\d ?([^\d\s.,]{1,4})")
 # float64 tells apart all whole numbers of up to 15 digits.
 CODE = re.compile(r"0\d+|[-+]?\d{16,}")
 
@@ -88,6 +89,13 @@ def strip_unit(texts: list[str]) -> tuple[list[str], str]:
             at_an_end = " *%$" if sign == "%" else rf"(?<![^-+])[{sign}] ?| ?[{sign}]$"
             return [re.sub(at_an_end, "", t) if t.count(sign) == 1 else "" for t in texts], sign
     return texts, ""
+
+
+def written_unit(texts: list[str]) -> str:
+    """The word, such as kg or 元, that ends every text with a digit, if over five have one."""
+    found = [WITH_UNIT.fullmatch(text) for text in texts if re.search(r"\d", text)]
+    units = {match[1] if match and not looks_numeric(match[0]) else "" for match in found}
+    return units.pop() if len(units) == 1 and len(found) > 5 else ""
 
 
 def _with_leading_minus(texts: list[str]) -> list[str]:

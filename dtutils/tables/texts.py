@@ -1,5 +1,6 @@
 """A column of text, read as numbers or dates. `read_table` and `TableCleaner` both ask here."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -28,6 +29,7 @@ class Spelling:
     dayfirst: bool | None = None
     na_values: list[str] | None = None
     has_both_marks: bool = False  # 0.5 in one column, and 0,5 in another
+    percentages: tuple[str, ...] = ()  # the columns that `read_table` has turned into shares
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> "Spelling":
@@ -86,6 +88,17 @@ class TextColumn:
     @cached_property
     def _bare(self) -> tuple[list[str], str]:
         return strip_unit(self.texts)
+
+    @property
+    def sign(self) -> str:
+        """The percent or currency sign that most of its numbers have, or ""."""
+        return self._bare[1]
+
+    def without(self, unit: str) -> "TextColumn":
+        """The same column, with this unit taken off its numbers."""
+        ending = re.compile(rf"(?<=\d) ?{re.escape(unit)}$")
+        bare = np.array([ending.sub("", text) for text in self.texts], dtype=object)
+        return TextColumn(self.name, self.spread(bare), [], styles=self._allowed_styles)
 
     @cached_property
     def styles(self) -> dict[Style, Mask]:

@@ -33,6 +33,7 @@ class Treatment:
     n_made_blank: int = 0  # training's cells of those two sorts
     decimal: str | None = None
     dayfirst: bool | None = None
+    unit: str = ""  # "%", or a word such as "kg", that followed training's numbers
 
     @property
     def outputs(self) -> list[str]:
@@ -48,7 +49,11 @@ class Treatment:
         if self.kind == CATEGORY:
             return column.spread(self._match(column.texts))
         if self.kind == NUMBER:
+            if self.unit not in ("", "%"):
+                column = column.without(self.unit)
             values = column.numbers(column.choose_decimal(table, self.decimal, doubts))
+            if self.unit == "%" and not column.sign:
+                self._doubt_shares(values, doubts, name_row)
         else:
             dayfirst = self.dayfirst if table.dayfirst is None else table.dayfirst
             try:
@@ -67,6 +72,18 @@ class Treatment:
                 f"{texts[lost].iloc[0][:50]!r}. Such cells were made blank: {lost.sum()} in all.",
             )
         return self.without_blanks(values)
+
+    def _doubt_shares(self, values: pd.Series, doubts: Doubts, name_row: NameRow) -> None:
+        """Training's 85% was 0.85, so a bare 85 is far beyond what the model knows."""
+        large = (self.without_blanks(values).abs() > 1).to_numpy()
+        if large.sum() > values.count() / 2:
+            value = cell_text(values[large].iloc[0])
+            doubts.add(
+                "percentages",
+                self.name,
+                f"Column {self.name!r} held percentages in training, but {name_row(large)} has "
+                f"{value}, which counts as {float(value):.0%}. If {value}% is meant, add the sign.",
+            )
 
     def without_blanks(self, values: pd.Series) -> pd.Series:
         """Numbers or dates, with a blank for each value that stands for one."""

@@ -46,6 +46,13 @@ def test_scikit_learns_checks(estimator, check):
         ([*map(str, range(20, 31)), *["absent"] * 30], [*range(20, 31), *[None] * 30]),
         (pd.array([1, None], dtype="Int64"), [1, None]),
         (pd.to_timedelta([1, None], unit="m"), [60, None]),
+        ([f"{n}元" for n in range(100, 130)] + ["面议"], [*range(100, 130), None]),
+        ([f"{n}.5 kg" for n in range(30)], [n + 0.5 for n in range(30)]),
+        (
+            [f"{n}万" for n in range(15)] * 2 + ["8000"],
+            [f"{n}万" for n in range(15)] * 2 + ["8000"],
+        ),
+        ([f"{n}班" for n in range(1, 9)], [f"{n}班" for n in range(1, 9)]),
         (["01", "02", "12", "unknown"], ["01", "02", "12", "unknown"]),
         (["2", "4", "more"] * 5, ["2", "4", "more"] * 5),
         (["0"] * 20 + ["a", "b", "c"], ["0"] * 20 + ["a", "b", "c"]),

@@ -1,6 +1,5 @@
 """From columns of text to columns of numbers, booleans, dates or text."""
 
-import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
@@ -12,7 +11,7 @@ import pandas as pd
 from dtutils.files.reading.grid import Grid
 from dtutils.tables.arrays import Mask
 from dtutils.tables.cells import Doubts
-from dtutils.tables.numbers import Style, looks_numeric
+from dtutils.tables.numbers import Style, looks_numeric, written_unit
 from dtutils.tables.texts import SPELLING, WORKBOOK, Spelling, TextColumn
 from dtutils.tables.treatments import CATEGORY, NUMBER, Treatment
 
@@ -89,14 +88,16 @@ class _Typist:
         self.body, self.conventions, self.spelling = body, conventions, spelling
         self.doubts = Doubts()
         self.decimals: set[str | None] = set()
+        self.percentages: list[str] = []
 
     def spelling_used(self) -> Spelling:
         """The spelling to hand on to a `TableCleaner`, with the arguments and guesses in it."""
         styles, sep = self.conventions.styles, self.conventions.sep
+        spelling = replace(self.spelling, percentages=tuple(self.percentages))
         if len(styles) == 1:  # the user has spoken, so the separator is no longer a clue
-            return replace(self.spelling, decimal=styles[0].decimal, sep=None)
+            return replace(spelling, decimal=styles[0].decimal, sep=None)
         decimal = None if sep == WORKBOOK else self.spelling.decimal or _agreed(self.decimals)
-        return replace(self.spelling, decimal=decimal)
+        return replace(spelling, decimal=decimal)
 
     def read(self, column: TextColumn) -> pd.Series:
         if column.name in self.conventions.dtype:
@@ -130,6 +131,8 @@ class _Typist:
     def _as_numbers(self, column: TextColumn) -> pd.Series:
         decimal = column.choose_decimal(self.spelling, None, self.doubts)
         self.decimals.add(decimal)
+        if column.sign == "%":
+            self.percentages.append(column.name)
         return column.numbers(decimal)
 
     def _as_found(self, column: TextColumn) -> pd.Series:
@@ -218,11 +221,11 @@ class _Typist:
                     f"dtype={{{name!r}: str}}.",
                 )
                 return
-        has_units = all(re.fullmatch(r"[-+]?[\d.,]+ ?[^\d\s]{1,4}", text) for text in texts)
-        if has_units and len(texts) > 5 and len({t.lstrip("-+0123456789., ") for t in texts}) == 1:
+        if unit := written_unit(texts):
             self.doubts.add(
                 "units",
                 name,
-                f"Column {name!r} was kept as text because of its unit, as in {texts[0]!r}. "
-                f"Move the unit to the header, or pass dtype={{{name!r}: str}}.",
+                f"Column {name!r} was kept as text because of its unit, {unit!r}. TableCleaner "
+                "can read it as numbers. Or move the unit to the header, or pass "
+                f"dtype={{{name!r}: str}}.",
             )

@@ -68,4 +68,5 @@ def _read_treatment(fields: Fields) -> Treatment:
         n_made_blank=fields.get("n_made_blank", int),
         decimal=fields.one_of("decimal", (None, ".", ",")),
         dayfirst=fields.get("dayfirst", bool) if fields.has("dayfirst") else None,
+        unit=fields.get("unit", str) if fields.has("unit") else "",
     )

@@ -178,3 +178,15 @@ def test_a_saved_model_remembers_its_spelling(read, train, tmp_path):
     table = read("kg\tday\n1,200\t01/07/2023", like=model)
     assert table.to_dict("list") == {"kg": [1.2], "day": [JULY]}
     assert model.predict(table).tolist() == ["q"]
+
+
+def test_a_saved_model_remembers_units(read, train, tmp_path):
+    rows = "".join(f"\n{n}元,{n}%,p" for n in range(20, 40))
+    dt.save(train("rent,share,y" + rows), tmp_path / "model.json")
+    model = dt.load(tmp_path / "model.json")
+    table = read("rent,share\n25 元,0.3\n950,0.85", like=model)
+    assert table.to_dict("list") == {"rent": [25, 950], "share": [0.3, 0.85]}
+    with pytest.warns(DataWarning, match="line 3 has '2万'"):
+        assert cells(read("rent,share\n25元,120%\n2万,150%", like=model)["rent"]) == [25, None]
+    with pytest.warns(DataWarning, match="line 2 has 85, which counts as 8500%"):
+        read("rent,share\n25元,85", like=model)
