@@ -20,6 +20,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import balanced_accuracy_score
 
+from dtutils.language import speaking
+
 ROOT = Path(__file__).parents[2]
 TEMPLATE = nbformat.read(ROOT / "notebooks" / "your_own_data.ipynb", as_version=4)
 CELLS = {cell.id: cell for cell in TEMPLATE.cells if cell.cell_type == "code"}
@@ -72,7 +74,8 @@ class Run:
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with pd.option_context("display.precision", 6):  # the template changes it
+    options = ["display.precision", 6, "display.unicode.east_asian_width", False]
+    with pd.option_context(*options), speaking("en"):  # the template changes them
         yield
 
 
