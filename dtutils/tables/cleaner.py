@@ -175,6 +175,7 @@ class TableCleaner(PlainDisplay, TransformerMixin, BaseEstimator):
 
     @property
     def sources_(self) -> list[str]:
+        """For each cleaned column, the name of the column that it came from."""
         return [plan.name for plan in self.treatments_ for _ in plan.outputs]
 
     @property
