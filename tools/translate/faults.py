@@ -38,7 +38,7 @@ def text_faults(english: str, chinese: str, may_name_variants: bool = False) -> 
         yield from _lost(name, set(pattern.findall(english)), set(pattern.findall(chinese)))
     if re.search(r"[a-z]+ [a-z]+ [a-z]+", before) and not re.search(f"[{HAN}]", chinese):
         yield "it is still English"
-    if found := re.search(rf"[{HAN}][,;:?!]|[{HAN}]\.(?!\w)|[{HAN}]\(", re.sub(r"\]\(", "", after)):
+    if found := re.search(rf"[{HAN}][,;:?!]|[{HAN}]\.(?!\w)|[{HAN}]\(", after):
         yield f"{found[0]!r} needs full-width punctuation"
     if found := re.search(rf"[{HAN}，。；：、]\n[{HAN}]", after):
         yield f"the line break in {found[0]!r} would show as a space: keep a paragraph on one line"
