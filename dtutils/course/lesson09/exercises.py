@@ -103,7 +103,7 @@ WEIGHTED_STUMP = CodeExercise(
         Case(np.array([1.0, 2]), np.array([1, -1]), np.full(2, 0.5), note="+1 on the left"),
         Case(np.array([1.0, 2]), np.array([-1, 1]), np.full(2, 0.5), note="−1 on the left"),
         Case(np.arange(3), np.array([1, -1, 1]), np.array([0.2, 0.3, 0.5]), note="a heavy row"),
-        Case(np.arange(3), np.array([1, -1, 1]), np.array([0.25, 0.5, 0.25]), note="a tie"),
+        Case(np.arange(3), np.array([1, -1, 1]), np.array([0.25, 0.5, 0.25]), note="equal errors"),
         Case(
             np.arange(4),
             np.array([1, -1, 1, 1]),

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.patches import Rectangle
 from sklearn.metrics import precision_recall_curve, roc_curve
 
-from dtutils.language import tr
+from dtutils.language import tr, tr_as
 from dtutils.plots import style
 from dtutils.tables.arrays import Array, Floats
 
@@ -92,7 +92,7 @@ def curves(y: Array, scores: Mapping[str, Array], *, title: str) -> None:
         # In steps, whose area is the average precision. The last point has no threshold.
         precision[-1] = precision[-2]
         right.plot(recall, precision, drawstyle="steps-post", markevery=slice(-1), **look)
-    left.plot([0, 1], [0, 1], color=style.MUTED, ls=":", label=tr("guessing"))
+    left.plot([0, 1], [0, 1], color=style.MUTED, ls=":", label=tr_as("a curve", "guessing"))
     right.plot([0, 1], [np.mean(y)] * 2, color=style.MUTED, ls=":")
     for ax in (left, right):
         ax.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))

@@ -11,7 +11,7 @@ from dtutils.course.authoring import Choice, Slider, Widget
 from dtutils.course.lesson10.data import make_rare
 from dtutils.course.widgets.frames import empty_frame
 from dtutils.estimators.boosters import GradientBoostingClassifier
-from dtutils.language import later, tr
+from dtutils.language import later, tr, tr_as
 from dtutils.plots import style
 from dtutils.tables.arrays import Floats, Ints
 
@@ -52,7 +52,7 @@ def frame(miss: int) -> Figure:
     left.set(xlim=(-0.5, 1.5), ylim=(1.5, -0.5))
     left.set_xticks([0, 1], [tr("flagged"), tr("not flagged")])
     left.set_yticks([0, 1], [tr("positive"), tr("negative")], rotation=90, va="center")
-    style.finish(left, xlabel=tr("the decision"), ylabel=tr("the truth"), grid=None)
+    style.finish(left, xlabel=tr("the decision"), ylabel=tr_as("a class", "the truth"), grid=None)
 
     costs = [cost(threshold, miss) for threshold in THRESHOLD.stops]
     right.plot(THRESHOLD.stops, costs, color=style.MUTED)
