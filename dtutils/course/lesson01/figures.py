@@ -10,8 +10,8 @@ from matplotlib.patches import FancyBboxPatch
 
 from dtutils.estimators.trees import DecisionTreeClassifier
 from dtutils.formulas.impurity import class_shares, entropy
+from dtutils.language import listed, tr, tr_count
 from dtutils.plots import style
-from dtutils.plots.text import counted
 from dtutils.tables.arrays import ColumnLike
 from dtutils.tree.structure import Node
 
@@ -23,17 +23,18 @@ def tree_parts(model: DecisionTreeClassifier) -> Figure:
     fig, ax = style.figure(size=(style.WIDTH, 3.5))
     _draw_subtree(ax, model.tree_.root, 0.0, model.classes_.tolist())
     parts = {
-        "root node": "the first question",
-        "decision nodes": "further questions",
-        "leaf nodes": "the predictions",
+        tr("root node"): tr("the first question"),
+        tr("decision nodes"): tr("further questions"),
+        tr("leaf nodes"): tr("the predictions"),
     }
     for depth, (name, job) in enumerate(parts.items()):
         style.write(ax, 2.05, -depth, name, color=style.ACCENT, weight="bold", fontsize=11)
         style.write(ax, 2.05, -depth, job, offset=(0, -13), color=style.MUTED)
-        style.write(ax, -2.55, -depth, f"depth {depth}", va="center", color=style.MUTED)
+        level = tr("depth {depth}", depth=depth)
+        style.write(ax, -2.55, -depth, level, va="center", color=style.MUTED)
     ax.set(xlim=(-2.6, 3.1), ylim=(-2.3, 0.3))
     ax.set_axis_off()
-    style.finish(ax, title="A decision tree asks questions until it reaches a leaf", grid=None)
+    style.finish(ax, title=tr("A decision tree asks questions until it reaches a leaf"), grid=None)
     return fig
 
 
@@ -74,12 +75,15 @@ def nodes(groups: Mapping[str, Sequence[str]]) -> Figure:
     for place, (name, labels) in enumerate(groups.items()):
         draw_pets(ax, 6 * place, 0, labels, across=3)
         style.write(ax, 6 * place, 1.6, name, ha="center", weight="bold", fontsize=11)
-        counts = ", ".join(counted(list(labels).count(pet), pet) for pet in PETS)
+        cats, dogs = map(list(labels).count, PETS)
+        counts = listed(
+            [tr_count("{n} cat", "{n} cats", cats), tr_count("{n} dog", "{n} dogs", dogs)]
+        )
         style.write(ax, 6 * place, -2.1, counts, ha="center", color=style.MUTED)
     ax.set(xlim=(-2.6, 6 * len(groups) - 3), ylim=(-2.5, 2.5), aspect="equal")
     ax.set_axis_off()
     style.class_legend(ax, PETS)
-    style.finish(ax, title="Some nodes are more mixed than others", grid=None)
+    style.finish(ax, title=tr("Some nodes are more mixed than others"), grid=None)
     return fig
 
 
@@ -95,10 +99,13 @@ def surprise(labels: ColumnLike) -> Figure:
         style.write(ax, start + p / 2, bits, text, offset=(0, 4), ha="center")
     level = entropy(labels)
     ax.axhline(level, color=style.ACCENT, linestyle="--")
-    style.write(ax, 0, level, f"average: {level:.3f}", offset=(5, 5), color=style.ACCENT)
+    average = tr("average: {bits:.3f}", bits=level)
+    style.write(ax, 0, level, average, offset=(5, 5), color=style.ACCENT)
     ax.set(xlim=(0, 1.01), ylim=(0, 1.15 * heights.max()))
-    title = f"Entropy is the average surprise: here {level:.3f} bits"
-    style.finish(ax, title=title, xlabel="share of the rows", ylabel="surprise (bits)", grid=None)
+    title = tr("Entropy is the average surprise: here {bits:.3f} bits", bits=level)
+    style.finish(
+        ax, title=title, xlabel=tr("share of the rows"), ylabel=tr("surprise (bits)"), grid=None
+    )
     return fig
 
 
@@ -106,14 +113,15 @@ def small_nodes(average: Mapping[int, float], whole: float) -> Figure:
     """The `average` entropy of random groups by their size, under that of the `whole` table."""
     curve = pd.Series(average)
     fig, ax = style.figure(size=(style.SIZE[0], 3.3))
-    ax.axhline(whole, color=style.MUTED, linestyle="--", label=f"all the penguins: {whole:.2f}")
-    ax.plot(curve, "o-", color=style.ACCENT, label="a random group, on average", clip_on=False)
+    label = tr("all the penguins: {bits:.2f}", bits=whole)
+    ax.axhline(whole, color=style.MUTED, linestyle="--", label=label)
+    ax.plot(curve, "o-", color=style.ACCENT, label=tr("a random group, on average"), clip_on=False)
     for size, bits in list(average.items())[:4]:
         style.write(ax, size, bits, f"{bits:.2f}", offset=(8, -10) if bits else (13, 3))
     ax.set(xscale="log", ylim=(0, 1.1 * whole))
     ax.set_xticks(curve.index, [str(size) for size in curve.index])
     ax.minorticks_off()
     style.legend(ax, loc="lower right")
-    title = "A small group looks purer than the table it was drawn from"
-    style.finish(ax, title=title, xlabel="penguins in the group", ylabel="entropy (bits)")
+    title = tr("A small group looks purer than the table it was drawn from")
+    style.finish(ax, title=title, xlabel=tr("penguins in the group"), ylabel=tr("entropy (bits)"))
     return fig

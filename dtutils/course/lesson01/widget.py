@@ -7,11 +7,15 @@ from dtutils.course.authoring import Slider, Widget
 from dtutils.course.lesson01.arithmetic import operands
 from dtutils.course.widgets.frames import empty_frame
 from dtutils.formulas.impurity import entropy, gini
+from dtutils.language import later, tr
 from dtutils.plots import style
 
-CLASSES = ("cats", "dogs", "foxes")
-MEASURES = ("Gini", "entropy (bits)")
+CLASSES = (later("cats"), later("dogs"), later("foxes"))
 MOST = 20
+
+
+def _measures() -> list[str]:
+    return [tr("Gini"), tr("entropy (bits)")]
 
 
 def frame() -> Figure:
@@ -20,12 +24,12 @@ def frame() -> Figure:
         2, size=(style.WIDTH, 2.3), left=0.07, right=0.98, bottom=0.22, top=0.84, wspace=0.35
     )
     left.set(xlim=(0, MOST + 1), ylim=(2.6, -0.6), xticks=range(0, MOST + 1, 5))
-    left.set_yticks(range(len(CLASSES)), CLASSES)
-    style.finish(left, xlabel="rows", grid=None)
+    left.set_yticks(range(len(CLASSES)), [tr(name) for name in CLASSES])
+    style.finish(left, xlabel=tr("rows"), grid=None)
 
-    right.barh(MEASURES, [gini(CLASSES), entropy(CLASSES)], color=style.FAINT, height=0.6)
+    right.barh(_measures(), [gini(CLASSES), entropy(CLASSES)], color=style.FAINT, height=0.6)
     right.set_xticks([0, 0.5, 1, 1.5])
-    style.finish(right, xlabel="impurity (grey: the limit)", grid=None)
+    style.finish(right, xlabel=tr("impurity (grey: the limit)"), grid=None)
     return fig
 
 
@@ -35,13 +39,15 @@ def draw(fig: Figure, cats: int, dogs: int, foxes: int) -> None:
     for k, count in enumerate(counts):
         marker, color = style.class_marker(k), style.class_color(k)
         left.plot(np.arange(count) + 1, np.full(count, k), marker, color=color, markersize=8)
-    style.set_title(left, f"Rows in the node: {sum(counts)}")
+    style.set_title(left, tr("Rows in the node: {n}", n=sum(counts)))
 
     labels = np.repeat(CLASSES, counts)
-    title = "No rows, so no impurity"
+    title = tr("No rows, so no impurity")
     if len(labels):
-        right.barh(MEASURES, [gini(labels), entropy(labels)], color=style.ACCENT, height=0.6)
-        title = f"Entropy {entropy(labels):.3f} bits, Gini {gini(labels):.3f}"
+        right.barh(_measures(), [gini(labels), entropy(labels)], color=style.ACCENT, height=0.6)
+        title = tr(
+            "Entropy {bits:.3f} bits, Gini {gini:.3f}", bits=entropy(labels), gini=gini(labels)
+        )
     style.set_title(right, title)
 
 
@@ -49,14 +55,18 @@ def caption(cats: int, dogs: int, foxes: int) -> str:
     labels = np.repeat(CLASSES, [cats, dogs, foxes])
     total, counts = len(labels), [count for count in (cats, dogs, foxes) if count]
     if total == 0:
-        return "Add a row to the node."
+        return tr("Add a row to the node.")
     exact = [np.log2(total / count) for count in counts]
     bits = operands(lambda *each: np.dot(each, counts) / total, exact)
     surprises = " + ".join(f"{count}/{total} × {b}" for count, b in zip(counts, bits, strict=True))
     squares = " − ".join(f"({count}/{total})²" for count in counts)
-    return (
-        f"Entropy, share × surprise for each class: {surprises} ≈ {entropy(labels):.3f}\n"
-        f"Gini: 1 − {squares} ≈ {gini(labels):.3f}"
+    return tr(
+        "Entropy, share × surprise for each class: {surprises} ≈ {bits:.3f}\n"
+        "Gini: 1 − {squares} ≈ {gini:.3f}",
+        surprises=surprises,
+        bits=entropy(labels),
+        squares=squares,
+        gini=gini(labels),
     )
 
 

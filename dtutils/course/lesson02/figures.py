@@ -13,6 +13,7 @@ from dtutils.course.lesson01.arithmetic import operands
 from dtutils.course.lesson01.figures import PETS, draw_pets
 from dtutils.formulas.impurity import entropy
 from dtutils.formulas.splits import weighted_entropy
+from dtutils.language import tr
 from dtutils.plots import style
 from dtutils.tables.arrays import Array, ColumnLike
 
@@ -45,7 +46,7 @@ def three_splits(pets: pd.DataFrame, animal: pd.Series) -> Figure:
     ax.set(xlim=(-5.3, 12.5 * pets.shape[1] - 7.2), ylim=(-7, 2.8), aspect="equal")
     ax.set_axis_off()
     style.class_legend(ax, PETS)
-    style.finish(ax, title="Three questions split the same ten pets in three ways", grid=None)
+    style.finish(ax, title=tr("Three questions split the same ten pets in three ways"), grid=None)
     return fig
 
 
@@ -56,8 +57,8 @@ def frame_areas(ax: Axes, y: pd.Series) -> None:
     ax.spines["bottom"].set_bounds(0, len(y))
     for k, name in enumerate(np.unique(y).tolist()):
         ax.plot([], [], style.class_marker(k), color=style.class_color(k), label=name)
-    ax.plot([], [], "--", color=style.INK, label="before:")
-    ax.plot([], [], color=style.ACCENT, label="after:")
+    ax.plot([], [], "--", color=style.INK, label=tr("before:"))
+    ax.plot([], [], color=style.ACCENT, label=tr("after:"))
     style.legend(ax, loc="upper left", ncols=4, columnspacing=4.5, handletextpad=0.4, borderpad=0)
 
 
@@ -88,7 +89,8 @@ def draw_areas(ax: Axes, x: pd.Series, y: pd.Series) -> None:
         beside = {"xycoords": key, "offset": (0, 0), "va": "bottom", "in_layout": False}
         style.write(ax, 1, 0, f" {number}", zorder=Legend.zorder + 1, **beside)
     ax.vlines(1.025 * end, after, before, color=style.ACCENT, linewidth=5)
-    style.write(ax, 1.045 * end, (before + after) / 2, f"gain\n{before - after:.3f}", va="center")
+    gain = tr("gain\n{gain:.3f}", gain=before - after)
+    style.write(ax, 1.045 * end, (before + after) / 2, gain, va="center")
     for middle, child in zip(ends - sizes / 2, children, strict=True):
         style.write(ax, middle, -0.19, child.value, ha="center", va="top", color=style.MUTED)
 
@@ -98,9 +100,9 @@ def areas(x: pd.Series, y: pd.Series) -> Figure:
     fig, ax = style.figure(size=(style.SIZE[0], 3.3))
     frame_areas(ax, y)
     draw_areas(ax, x, y)
-    title = "The gain is how far the entropy falls"
-    xlabel = f"the rows, grouped by {x.name}"
-    style.finish(ax, title=title, xlabel=xlabel, ylabel="entropy (bits)", grid=None)
+    title = tr("The gain is how far the entropy falls")
+    xlabel = tr("the rows, grouped by {feature}", feature=x.name)
+    style.finish(ax, title=title, xlabel=xlabel, ylabel=tr("entropy (bits)"), grid=None)
     return fig
 
 
@@ -121,18 +123,20 @@ def rankings(scores: pd.DataFrame, *, marked: str) -> Figure:
     for ax, (name, column) in zip(panels[0], scores.items(), strict=True):
         draw_ranking(ax, column, marked)
         place = 1 + int((column > column[marked]).sum())
-        title = f"By {name}, {marked} is no. {place}"
-        style.finish(ax, title=title, xlabel=name, ylabel="feature", grid=None)
+        title = tr("By {score}, {feature} is no. {place}", score=name, feature=marked, place=place)
+        style.finish(ax, title=title, xlabel=name, ylabel=tr("feature"), grid=None)
     return fig
 
 
 def gain_by_luck(average: dict[int, float], best_real: float) -> Figure:
     """The `average` gain of random columns by their number of values, and the best real gain."""
     fig, ax = style.figure(size=(style.SIZE[0], 3.3))
-    label = f"the best real feature: {best_real:.3f}"
+    label = tr("the best real feature: {gain:.3f}", gain=best_real)
     ax.axhline(best_real, color=style.MUTED, linestyle="--", label=label)
-    ax.plot(pd.Series(average), "o-", color=style.ACCENT, label="a random column, on average")
+    ax.plot(pd.Series(average), "o-", color=style.ACCENT, label=tr("a random column, on average"))
     ax.set(ylim=(0, None), xticks=list(average))
-    title = "The more values a random column has, the more it gains"
-    style.finish(ax, title=title, xlabel="values in the column", ylabel="information gain (bits)")
+    title = tr("The more values a random column has, the more it gains")
+    style.finish(
+        ax, title=title, xlabel=tr("values in the column"), ylabel=tr("information gain (bits)")
+    )
     return fig

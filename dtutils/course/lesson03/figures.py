@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from dtutils.language import tr, tr_as
 from dtutils.plots import style
 
 
@@ -19,15 +20,22 @@ def lamp_table(n_rows: int, n_useless: int, seed: int) -> tuple[pd.DataFrame, pd
 
 def plot_validation_and_test(scores: pd.DataFrame) -> Axes:
     """Each method's `validation` and `test` accuracy, joined by a line."""
+    shown = {"validation": tr_as("column", "validation"), "test": tr_as("column", "test")}
+    scores = scores.rename(columns=shown)  # so that the table may be in either language
+    validation, test = scores[shown["validation"]], scores[shown["test"]]
     ax = style.axes(size=(style.SIZE[0], 3.1))
     places = np.arange(len(scores))
-    ax.hlines(places, scores["validation"], scores["test"], color=style.GREY, linewidth=2)
+    ax.hlines(places, validation, test, color=style.GREY, linewidth=2)
     hollow: dict[str, Any] = {"markersize": 10, "markerfacecolor": "white", "markeredgewidth": 1.6}
-    ax.plot(scores["validation"], places, "o", color=style.VALIDATION, label="validation", **hollow)
-    ax.plot(scores["test"], places, "D", color=style.INK, markersize=5, label="test")
+    ax.plot(validation, places, "o", color=style.VALIDATION, label=validation.name, **hollow)
+    ax.plot(test, places, "D", color=style.INK, markersize=5, label=test.name)
     ax.set_yticks(places, scores.index)
     ax.set_ylim(len(scores) - 0.5, -0.5)
     style.legend(ax, outside=True)
-    drops = scores["validation"] - scores["test"]
-    title = f"The {drops.idxmax()} tree loses most on test rows: {100 * drops.max():.1f} points"
-    return style.finish(ax, title=title, xlabel="accuracy", ylabel="tree", grid="x")
+    drops = validation - test
+    title = tr(
+        "The {method} tree loses most on test rows: {points:.1f} points",
+        method=drops.idxmax(),
+        points=100 * drops.max(),
+    )
+    return style.finish(ax, title=title, xlabel=tr("accuracy"), ylabel=tr("tree"), grid="x")

@@ -12,6 +12,7 @@ from dtutils.course.authoring import Slider, Widget
 from dtutils.course.widgets.frames import empty_frame
 from dtutils.datasets import load_watermelon
 from dtutils.estimators.trees import DecisionTreeClassifier
+from dtutils.language import current_language, later, listed, tr
 from dtutils.plots import style
 from dtutils.plots.fonts import LATIN
 from dtutils.tree.structure import Node
@@ -20,24 +21,45 @@ Path = tuple[str, ...]  # the conditions that lead from the root to a node
 
 LEVEL, TITLE = 0.69, 0.33  # heights in inches
 ABOVE, BELOW = 0.1, 0.6  # room above the root and below the top of the lowest box, in levels
-# All the text here is English, and one font is quicker to draw than a list of fallbacks.
-TEXT: dict[str, Any] = {"ha": "center", "fontfamily": LATIN}
+WHY = {  # by a node's reason to stop
+    None: later("No rule stops this node, and {feature} has the highest gain."),
+    "pure": later('Only one class is left, so it is a leaf that says "{label}".'),
+    "at max_depth": later(
+        'Its depth has reached max_depth = {max_depth}, so it is a leaf that says "{label}".'
+    ),
+    "gain too small": later(
+        'No question gains more than min_gain = {min_gain:g}, so it is a leaf that says "{label}".'
+    ),
+    "too few rows": later(
+        "It has fewer rows than min_samples_split = {min_samples_split}, "
+        'so it is a leaf that says "{label}".'
+    ),
+    "empty branch": later(
+        'It has no melons, so it is a leaf that says "{label}", its parent\'s majority.'
+    ),
+}
 
 
 _melons = cache(load_watermelon)
 
 
-@cache
 def visits(
     max_depth: int | None = None, min_gain: float | None = None, min_samples_split: int = 2
 ) -> dict[Path, Node]:
     """The tree's nodes, in the order in which the recursion reaches them."""
+    return _visits(current_language(), max_depth, min_gain, min_samples_split)
+
+
+@cache
+def _visits(
+    language: str, max_depth: int | None, min_gain: float | None, min_samples_split: int
+) -> dict[Path, Node]:
     model = DecisionTreeClassifier(
         branching="multiway",
         max_depth=max_depth,
         min_gain=min_gain,
         min_samples_split=min_samples_split,
-    ).fit(*_melons())
+    ).fit(*_melons(language=language))
     nodes: dict[Path, Node] = {}
     path: Path = ()
     for node in model.tree_.walk():
@@ -47,13 +69,14 @@ def visits(
 
 
 @cache
-def _places() -> dict[Path, float]:
+def _places(language: str) -> dict[Path, float]:
     """Where each node of the full tree stands, so that nothing moves as the tree grows."""
-    leaves = [path for path, node in visits().items() if node.is_leaf]
+    nodes = _visits(language, None, None, 2)
+    leaves = [path for path, node in nodes.items() if node.is_leaf]
     places = {leaves[0]: 0.0}
     for before, path in pairwise(leaves):  # leaves on different levels can stand closer
         places[path] = places[before] + (1.0 if len(path) == len(before) else 0.5)
-    for path, node in reversed(visits().items()):
+    for path, node in reversed(nodes.items()):
         if below := [places[(*path, str(child.condition))] for child in node.children]:
             places[path] = (below[0] + below[-1]) / 2
     return places
@@ -67,31 +90,35 @@ def _counts(node: Node) -> tuple[int, int]:
 
 def _draw_node(ax: Axes, path: Path, node: Node, *, visited: bool, current: bool) -> None:
     """The node's box, under the answer that leads to it and over the fork to its children."""
-    x, y = _places()[path], node.depth
+    places = _places(current_language())
+    x, y = places[path], node.depth
+    text: dict[str, Any] = {"ha": "center"}
+    if current_language() == "en":  # one font is quicker to draw than a list of fallbacks
+        text["fontfamily"] = LATIN
     if node.condition is not None:
         ax.plot([x, x], [y - 0.38, y], color=style.GREY, lw=1.1)
         paper = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
-        style.write(ax, x, y - 0.22, node.condition.answer, va="center", bbox=paper, **TEXT)
+        style.write(ax, x, y - 0.22, node.condition.answer, va="center", bbox=paper, **text)
     if visited and node.children:
-        below = [_places()[(*path, str(child.condition))] for child in node.children]
+        below = [places[(*path, str(child.condition))] for child in node.children]
         fork = y + 0.62
         ax.plot([x, x, below[0], below[-1]], [y + 0.4, fork, fork, fork], color=style.GREY, lw=1.1)
 
     mix = "{} + {}".format(*_counts(node))
     look: dict[str, Any] = {"facecolor": "white", "edgecolor": style.MUTED}
     if not visited:
-        lines = [mix, "waiting"]
+        lines = [mix, tr("waiting")]
         look |= {"edgecolor": style.GREY, "linestyle": "--"}
     elif node.is_leaf:
-        lines = [f"{node.prediction}  {mix}", str(node.stop_reason)]
-        color = style.class_color(node.prediction == "yes")
+        lines = [f"{node.prediction}  {mix}", tr(str(node.stop_reason))]
+        color = style.class_color(node.prediction in ("yes", "是"))
         look = {"facecolor": style.tint(color), "edgecolor": color}
     else:
-        lines = [f"{node.feature}?  {mix}", f"gain {node.gain:.3f}"]
+        lines = [f"{node.feature}?  {mix}", tr("gain {gain:.3f}", gain=node.gain)]
     if current:
         look |= {"edgecolor": style.ACCENT, "linewidth": 2.2}
     box, ink = {"boxstyle": "round,pad=0.3", **look}, style.INK if visited else style.MUTED
-    style.write(ax, x, y, "\n".join(lines), va="top", color=ink, bbox=box, **TEXT)
+    style.write(ax, x, y, "\n".join(lines), va="top", color=ink, bbox=box, **text)
 
 
 def _rub_out(ax: Axes, left: float, right: float, top: float, bottom: float) -> None:
@@ -112,9 +139,11 @@ def blank_paper() -> Figure:
     )
     ax.set_axis_off()
     style.write(
-        ax, -0.5, 0, "9 + 8 means 9 bad melons and 8 good ones.", va="top", color=style.MUTED
+        ax, -0.5, 0, tr("9 + 8 means 9 bad melons and 8 good ones."), va="top", color=style.MUTED
     )
-    ax.set(xlim=(-0.6, max(_places().values()) + 0.6), ylim=(depth + BELOW, -ABOVE))
+    ax.set(
+        xlim=(-0.6, max(_places(current_language()).values()) + 0.6), ylim=(depth + BELOW, -ABOVE)
+    )
     return fig
 
 
@@ -132,16 +161,18 @@ def draw(fig: Figure, step: int, max_depth: int, min_gain: float, min_samples_sp
     Returns its height: the picture grows with the tree, so that the caption stays just under it.
     """
     (ax,) = fig.axes
-    nodes, places = visits(max_depth, min_gain, min_samples_split), _places()
+    nodes, places = visits(max_depth, min_gain, min_samples_split), _places(current_language())
     done = list(nodes)[:step]
     shown = {path: node for path, node in nodes.items() if not path or path[:-1] in done}
     last = nodes[done[-1]]
     if len(done) == len(nodes):
-        title = f"Step {len(done)} of {len(nodes)}: stop ({last.stop_reason}). The tree is finished"
+        title = tr("Step {step} of {n}: stop ({reason}). The tree is finished")
     elif last.is_leaf:
-        title = f"Step {len(done)} of {len(nodes)}: stop ({last.stop_reason})"
+        title = tr("Step {step} of {n}: stop ({reason})")
     else:
-        title = f"Step {len(done)} of {len(nodes)}: split on {last.feature}"
+        title = tr("Step {step} of {n}: split on {feature}")
+    reason = tr(str(last.stop_reason))
+    title = title.format(step=len(done), n=len(nodes), reason=reason, feature=last.feature)
     style.set_title(ax, title)
 
     for path, full_grown in visits().items():
@@ -160,28 +191,11 @@ def caption(step: int, max_depth: int, min_gain: float, min_samples_split: int) 
     path, node = list(nodes.items())[:step][-1]
     (bad, good), label = _counts(node), node.prediction
     if path:
-        where = f"At {', '.join(path)}: {bad} bad, {good} good."
+        where = tr("At {path}: {bad} bad, {good} good.", path=listed(path), bad=bad, good=good)
     else:
-        where = f"At the root: {bad} bad, {good} good."
-    if not node.is_leaf:
-        return f"{where}\nNo rule stops this node, and {node.feature} has the highest gain."
-    why = {
-        "pure": f'Only one class is left, so it is a leaf that says "{label}".',
-        "at max_depth": (
-            f'Its depth has reached max_depth = {max_depth}, so it is a leaf that says "{label}".'
-        ),
-        "gain too small": (
-            f"No question gains more than min_gain = {min_gain:g}, "
-            f'so it is a leaf that says "{label}".'
-        ),
-        "too few rows": (
-            f"It has fewer rows than min_samples_split = {min_samples_split}, "
-            f'so it is a leaf that says "{label}".'
-        ),
-        "empty branch": (
-            f'It has no melons, so it is a leaf that says "{label}", its parent\'s majority.'
-        ),
-    }[str(node.stop_reason)]
+        where = tr("At the root: {bad} bad, {good} good.", bad=bad, good=good)
+    limits = {"max_depth": max_depth, "min_gain": min_gain, "min_samples_split": min_samples_split}
+    why = tr(WHY[node.stop_reason], feature=node.feature, label=label, **limits)
     return f"{where}\n{why}"
 
 
@@ -192,7 +206,7 @@ def _steps(max_depth: int, min_gain: float, min_samples_split: int) -> tuple[int
 WIDGET = Widget(
     draw,
     controls=[
-        Slider("step", "step", 1, 14, value=1, follows=_steps),
+        Slider("step", later("step"), 1, 14, value=1, follows=_steps),
         Slider("max_depth", "max_depth", 0, 4, value=4),
         Slider("min_gain", "min_gain", 0.0, 0.5, value=0.0, step=0.05),
         Slider("min_samples_split", "min_samples_split", 2, 18, value=2),
