@@ -13,7 +13,7 @@ from functools import cache, cached_property
 from importlib import import_module
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import effective_n_jobs
 
 from dtutils.ensemble.bins import Bins
 from dtutils.tables import Column, warn
@@ -151,6 +151,8 @@ class EitherGrower:
 def _predicts_compiled(engine: str, trees: Sequence[Tree], n_rows: int) -> bool:
     if trees[0].blank_branch[0] == EVERY_BRANCH:
         return False
+    if _uses_compiled(engine, is_much_work=False):
+        return True
     work = sum(n_rows // 200 + min(tree.n_nodes, 10 * n_rows) for tree in trees)
     return _uses_compiled(engine, is_much_work=work >= MUCH_TO_PREDICT)
 
@@ -169,14 +171,9 @@ def add_values(
         return
     from dtutils.compiled import predictor
 
-    n_threads = min(effective_n_jobs(n_jobs), len(X) // LEAST_ROWS_FOR_A_THREAD)
-    if n_threads <= 1:
-        predictor.add_values(trees, X, totals)
-        return
-    parts = zip(np.array_split(X, n_threads), np.array_split(totals, n_threads), strict=True)
-    Parallel(n_threads, require="sharedmem")(
-        delayed(predictor.add_values)(trees, rows, out) for rows, out in parts
-    )
+    most_threads = len(X) // LEAST_ROWS_FOR_A_THREAD
+    n_threads = min(effective_n_jobs(n_jobs), most_threads) if most_threads > 1 else 1
+    predictor.add_values(trees, X, totals, n_threads)
 
 
 def sum_values(trees: Sequence[Tree], X: Floats, engine: str, n_jobs: int | None = None) -> Floats:

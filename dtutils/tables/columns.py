@@ -129,7 +129,10 @@ def as_numbers(subject: str, values: pd.Series, mend: str = "") -> Floats:
         if not _holds_numbers(values):
             _refuse_text(subject, values, mend)
     try:
-        numbers = values.to_numpy(dtype=np.float64, na_value=np.nan)
+        if isinstance(values.dtype, np.dtype) and values.dtype.kind != "O":
+            numbers = values.to_numpy(dtype=np.float64)  # its blanks are NaN already
+        else:
+            numbers = values.to_numpy(dtype=np.float64, na_value=np.nan)
     except OverflowError:  # a Python integer of hundreds of digits
         numbers = np.array([np.inf if abs(v) > LARGEST_NUMBER else 0 for v in values.fillna(0)])
     if (too_large := np.abs(numbers) > LARGEST_NUMBER).any():
@@ -164,7 +167,7 @@ def _holds_numbers(values: pd.Series) -> bool:
 def _distinct_values(name: str, values: pd.Series) -> tuple[Ints, list[Any]]:
     """Each row's position among the distinct values (-1 if blank), and those values."""
     try:
-        positions, distinct = pd.factorize(values)
+        positions, distinct = _factorize(values)
     except TypeError:
         faulty = [not pd.api.types.is_hashable(value) for value in values]
         raise CellTypeError(
@@ -172,10 +175,26 @@ def _distinct_values(name: str, values: pd.Series) -> tuple[Ints, list[Any]]:
             f"{first_row(values, faulty)}, but each cell of this argument must be a string or a "
             "number. MultiHotEncoder turns lists of values into columns."
         ) from None
-    return positions, [_as_category(name, value) for value in distinct.tolist()]
+    return positions, [_as_category(name, value) for value in distinct]
+
+
+def _factorize(values: pd.Series) -> tuple[Ints, list[Any]]:
+    """`pd.factorize`, which spends most of its time on a short Series wrapping up the result."""
+    dtype = values.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        positions, codes = pd.factorize(values.array.codes)
+        is_known = codes >= 0
+        if not is_known.all():
+            positions = np.where(is_known, is_known.cumsum() - 1, -1)[positions]
+        return positions, dtype.categories[codes[is_known]].tolist()
+    holds_objects = values.dtype == object or getattr(dtype, "storage", None) == "python"
+    positions, distinct = pd.factorize(np.asarray(values.array) if holds_objects else values)
+    return positions, distinct.tolist()
 
 
 def _as_category(name: str, value: Any) -> Any:
+    if type(value) is str:
+        return value
     if isinstance(value, _DATES):
         raise _date_error(name)
     value = plain(value)

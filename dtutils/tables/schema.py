@@ -52,7 +52,7 @@ class Schema:
         """Check `X` against the training columns, and encode it. `X` is never written to."""
         frame, named = as_frame(X)
         # A saved model may name a MultiIndex's columns as tuples.
-        if named and self.named and [str(label) for label in frame.columns] != self.names:
+        if named and self.named and list(map(str, frame.columns.tolist())) != self.names:
             self._check_names(column_names(frame))
         if frame.shape[1] != len(self.columns):
             raise ValueError(

@@ -50,11 +50,10 @@ def as_frame(X: TableLike) -> tuple[pd.DataFrame, bool]:
                 f"X has no {mend}s: 0 {what}(s) (shape={frame.shape}) while a minimum of 1 is "
                 "required. Check the filter or the file that made it."
             )
-    names = pd.Index([str(name) for name in frame.columns])
-    if names.has_duplicates:
-        raise ValueError(
-            f"More than one column is named {names[names.duplicated()][0]!r}. Rename or drop one."
-        )
+    names = [str(name) for name in frame.columns.tolist()]
+    if len(set(names)) < len(names):
+        repeated = names[pd.Index(names).duplicated().argmax()]
+        raise ValueError(f"More than one column is named {repeated!r}. Rename or drop one.")
     return frame, named
 
 

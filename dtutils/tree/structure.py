@@ -131,7 +131,7 @@ class Tree:
         nodes: Ints = np.array([0])
         while len(nodes):
             levels.append(nodes)
-            nodes = _ranges(self.first_child[nodes], self.n_children[nodes])
+            nodes = ranges(self.first_child[nodes], self.n_children[nodes])
         return levels
 
     def walk(self, max_depth: int | None = None) -> Iterator[Node]:
@@ -169,7 +169,7 @@ class Tree:
         return f"Tree(depth={self.depth}, leaves={self.n_leaves}, criterion={self.criterion!r})"
 
 
-def _ranges(starts: Ints, lengths: Ints) -> Ints:
+def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Several ranges laid end to end."""
     return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
 

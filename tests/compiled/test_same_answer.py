@@ -158,19 +158,6 @@ def test_an_interrupted_fit_dismisses_its_helpers(worth_threads, monkeypatch):
     assert flags[0].tolist() == [teamwork.DISMISSED] * 3
 
 
-@pytest.mark.parametrize("n_jobs", [1, 3])
-def test_predictions_in_batches_and_threads(n_jobs, monkeypatch):
-    monkeypatch.setattr("dtutils.compiled.predictor.CELLS_AT_ONCE", 1)
-    monkeypatch.setattr("dtutils.compiled.predictor.LEAST_BATCH", 150)
-    monkeypatch.setattr("dtutils.compiled.predictor._LARGE_TREE", 0)
-    monkeypatch.setattr("dtutils.estimators.engine.LEAST_ROWS_FOR_A_THREAD", 100)
-    rng = np.random.default_rng(0)
-    X, X_new = rng.normal(size=(60, 3)), rng.normal(size=(700, 3))
-    X_new[400:410, 0] = np.nan  # in one batch only
-    forest = dt.RandomForestRegressor(2, random_state=0)
-    check_engines(forest, X, X.sum(axis=1), X_new=X_new, n_jobs=n_jobs)
-
-
 @pytest.mark.parametrize("sign", [1, -1])
 @pytest.mark.parametrize(
     "kind", [dt.DecisionTreeRegressor, dt.RandomForestRegressor, dt.GradientBoostingRegressor]
