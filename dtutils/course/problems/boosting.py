@@ -14,7 +14,7 @@ N_ROWS = 8
 
 def adaboost(dice: Dice, story: Story) -> Question:
     x, y = draw_numbers(dice, N_ROWS)
-    percents = [2 * dice.between(2, 11) for _ in x]  # whole numbers, so that sums are exact
+    percents = [4 + 2 * k for k in dice.below([10] * N_ROWS)]  # whole, so that sums are exact
     require(sum(percents) == 100)
     # A stump says yes from some row upwards. These are the rows that each gets wrong.
     wrong = [[i for i in range(N_ROWS) if y[i] != (i >= cut)] for cut in range(N_ROWS + 1)]

@@ -19,6 +19,11 @@ class Dice:
         """A whole number. Both ends are included."""
         return low + int(self._stream.random() * (high - low + 1))
 
+    def below(self, limits: Iterable[int]) -> list[int]:
+        """`between(0, limit - 1)` for each limit, at a fraction of the cost."""
+        draw = self._stream.random
+        return [int(draw() * limit) for limit in limits]
+
     def chance(self, percent: int) -> bool:
         return self.between(1, 100) <= percent
 

@@ -50,17 +50,20 @@ def numbered(columns: dict[str, Any]) -> pd.DataFrame:
 
 
 def draw_rows(dice: Dice, n: int) -> list[Row]:
-    return [tuple(dice.between(0, k - 1) for k in N_VALUES) for _ in range(n)]
+    cells = dice.below(N_VALUES * n)
+    return list(zip(*(cells[f :: len(FEATURES)] for f in FEATURES), strict=True))
 
 
 def draw_labels(dice: Dice, rows: Sequence[Row]) -> list[int]:
-    return [int(dice.chance(10 + 20 * sum(row))) for row in rows]
+    rolls = dice.below([100] * len(rows))
+    return [int(roll < 10 + 20 * sum(row)) for roll, row in zip(rolls, rows, strict=True)]
 
 
 def draw_numbers(dice: Dice, n: int) -> tuple[list[int], list[int]]:
     """Distinct numbers in rising order, and labels that tend to rise with them."""
     x = sorted(dice.shuffled(range(5, 31))[:n])
-    return x, [int(dice.chance(15 + 70 * place // (n - 1))) for place in range(n)]
+    rolls = dice.below([100] * n)
+    return x, [int(roll < 15 + 70 * place // (n - 1)) for place, roll in enumerate(rolls)]
 
 
 def _stall() -> Story:
