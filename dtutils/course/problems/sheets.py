@@ -12,7 +12,7 @@ from dtutils.course.problems.exercise import Problem, written_table
 from dtutils.course.problems.kinds import draw
 from dtutils.course.problems.question import Part, shown
 from dtutils.inspection.writing import Account, bullets
-from dtutils.language import current_language, tr, tr_count
+from dtutils.language import current_language, sentences, tr, tr_count
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,11 @@ def key_page(made: Sequence[Version], title: str, seed: int) -> str:
 def _question(problem: Problem, number: int, version: Version, last: str, style: str = "") -> str:
     # Every problem bears its version, so that a loose page can be put back.
     heading = f"<h2>{number}. {escape(problem.title)} {_tag('small', version.label)}</h2>"
-    task = Account([problem.story().setting, *problem.question.task]).to_html()
-    beside = f'<div class="beside">{written_table(problem.table).html}<div>{task}{last}</div></div>'
-    return f'<div class="question {style}">{heading}{beside}</div>'
+    task = [problem.story().setting, *problem.question.task]
+    prose = _tag("p", sentences(*(text for text in task if isinstance(text, str))))
+    rest = Account([text for text in task if not isinstance(text, str)]).to_html()
+    beside = f'<div class="beside">{written_table(problem.table).html}<div>{rest}{last}</div></div>'
+    return f'<div class="question {style}">{heading}{prose}{beside}</div>'
 
 
 def _answers(made: Sequence[Version]) -> str:
