@@ -5,9 +5,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from dtutils.commands.assign import add_common_arguments, require_nbgrader
+from dtutils.commands.assign import add_common_arguments, chosen_language, require_nbgrader
+from dtutils.language import later, tr
 
-WARNING = "Students' code runs with your rights. docs/marking.md shows how to use a container."
+WARNING = later(
+    "Students' code runs with your rights. docs/marking.md shows how to use a container."
+)
 
 
 def add_parser(subparsers: Any) -> None:
@@ -26,6 +29,11 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    with chosen_language(arguments):
+        _grade(arguments)
+
+
+def _grade(arguments: argparse.Namespace) -> None:
     require_nbgrader()
     from dtutils.course.grading.assignment import Marked
     from dtutils.course.grading.supervising import Limits
@@ -34,10 +42,8 @@ def run(arguments: argparse.Namespace) -> None:
     def report(marked: Marked) -> None:
         print(f"{marked.total:5g}  {marked.name}", *marked.notes, sep="\n         ", flush=True)
 
-    if hasattr(sys.stdout, "reconfigure"):  # Windows may have no way to write a Chinese name
-        sys.stdout.reconfigure(errors="replace")
     limits = Limits(arguments.seconds, arguments.gigabytes)
-    print(WARNING, flush=True)
+    print(tr(WARNING), flush=True)
     try:
         folder = grade(
             arguments.notebook,
@@ -48,6 +54,6 @@ def run(arguments: argparse.Namespace) -> None:
             report,
         )
     except KeyboardInterrupt:
-        sys.exit("Marking was stopped. No table of marks was written.")
-    print(f"Marks: {(folder / 'marks.xlsx').absolute()}")
-    print(f"A page for each student: {(folder / 'feedback').absolute()}")
+        sys.exit(tr("Marking was stopped. No table of marks was written."))
+    print(tr("Marks: {path}", path=folder.absolute() / "marks.xlsx"))
+    print(tr("A page for each student: {path}", path=folder.absolute() / "feedback"))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dtutils.course.problems.kinds import KINDS
-from dtutils.language import LANGUAGES, speaking
+from dtutils.language import LANGUAGES, speaking, tr
 
 MOST_PROBLEMS = 5000  # on all the sheets together
 
@@ -42,7 +42,7 @@ def add_parser(subparsers: Any) -> None:
         "--seed", type=int, metavar="N", help="to make the same sheets again (default: a new one)"
     )
     parser.add_argument("--title", metavar="TEXT", help="the heading of each sheet")
-    parser.add_argument("--language", choices=LANGUAGES, default="en")
+    parser.add_argument("--language", choices=LANGUAGES, default="en", help="(default: en)")
     parser.add_argument(
         "--output", type=Path, metavar="FOLDER", help="by default a new one: problems, problems-2"
     )
@@ -50,24 +50,34 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if hasattr(sys.stdout, "reconfigure"):  # Windows may have no way to write Chinese
+        sys.stdout.reconfigure(errors="replace")
+    with speaking(arguments.language):
+        _write(arguments)
+
+
+def _write(arguments: argparse.Namespace) -> None:
     from dtutils.course.problems.sheets import write_pages
 
     readers = _readers(arguments)
     n_problems = len(arguments.kinds) * (readers if isinstance(readers, int) else len(readers))
     if n_problems > MOST_PROBLEMS:
         raise ValueError(
-            f"That makes {n_problems:,} problems, and the limit is {MOST_PROBLEMS:,}. "
-            "Ask for fewer versions, or divide the class list."
+            tr(
+                "That makes {n:,} problems, and the limit is {most:,}. "
+                "Ask for fewer versions, or divide the class list.",
+                n=n_problems,
+                most=MOST_PROBLEMS,
+            )
         )
     folder = arguments.output or _new_folder()
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise FileExistsError(f"{folder} is in use. Give --output a new or empty folder.")
+        raise FileExistsError(
+            tr("{path} is in use. Give --output a new or empty folder.", path=folder)
+        )
     # Students have this command too, so the default must not be one that they can guess.
     seed = secrets.randbelow(10**9) if arguments.seed is None else arguments.seed
-    if hasattr(sys.stdout, "reconfigure"):  # Windows may have no way to write Chinese
-        sys.stdout.reconfigure(errors="replace")
-    with speaking(arguments.language):
-        print(write_pages(folder, arguments.kinds, seed, readers, arguments.title))
+    print(write_pages(folder, arguments.kinds, seed, readers, arguments.title))
 
 
 def _readers(arguments: argparse.Namespace) -> list[str] | int:
@@ -76,11 +86,11 @@ def _readers(arguments: argparse.Namespace) -> list[str] | int:
     if arguments.names is not None:
         if names := read_names(arguments.names, arguments.column):
             return names
-        raise ValueError(f"{arguments.names} has a heading, but no names under it.")
+        raise ValueError(tr("{path} has a heading, but no names under it.", path=arguments.names))
     if arguments.column:
-        raise ValueError("--column picks a column of a class list. Give the list with --names.")
+        raise ValueError(tr("--column picks a column of a class list. Give the list with --names."))
     if arguments.versions is not None and arguments.versions < 1:
-        raise ValueError(f"--versions must be at least 1; got {arguments.versions}.")
+        raise ValueError(tr("--versions must be at least 1; got {n}.", n=arguments.versions))
     return arguments.versions or 1
 
 

@@ -1,6 +1,10 @@
 """Hand out the example assignment and mark a made-up class. `make test-marking` runs this."""
 
+import contextlib
 import copy
+import io
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,6 +13,8 @@ import nbformat
 import openpyxl
 import pytest
 from nbformat.v4 import new_code_cell
+
+from dtutils.commands import main
 
 RIGHT = {
     "answer-1": 'island_gain = "0,75"',
@@ -35,31 +41,30 @@ SLIPS = {
     "answer-4": "small_tree = dt.DecisionTreeClassifier().fit(X, y)",
 }
 BORROWED = {
+    "answer-1": 'dt.set_language("zh")\nisland_gain = 0.75',
     "answer-2": """from sklearn.dummy import DummyClassifier as Leaf
 def my_error_rate(labels):
     return 1 - Leaf().fit(labels, labels).score(labels, labels)""",
     "answer-3": "def my_gini_after(x, y, t):\n    return hidden_gini_after(x, y, t)",
+    "answer-4": f"{RIGHT['answer-4']}\nraise ValueError(dt.language.current_language())",
 }
 LOOP = "while True:\n    try:\n        time.sleep(1)\n    except:\n        pass"
-# Each student's marks for the four checked questions, and a phrase from their notes.
+# Each student's marks for the four checked questions, and phrases from their notes.
 CLASS = {
-    "007": ([0, 0, 0, 0], None),
-    "=1+1": ([2, 0, 0, 2], None),
-    "broken": ([0, 0, 0, 0], "broken.ipynb is not a notebook"),
-    "edited": ([0, 0, 0, 2], "The check of Question 1 was edited"),
-    "exits": ([2, 3, 3, 2], "It made Python exit"),
-    "greedy": ([0, 3, 3, 2], "more than 1 GB of memory"),
-    "loops": ([2, 0, 3, 2], "more than 25 seconds"),
-    "lost cells": ([2, 0, 3, 2], "The cell of Question 3 was missing"),
-    "renamed [2]": ([2, 3, 3, 2], "renamed to final (1).ipynb"),
-    "张三": ([2, 3, 3, 2], None),
-    "李四": ([0, 0, 0, 0], None),
+    "007": ([0, 0, 0, 0], ["007.ipynb is not a notebook"]),
+    "=1+1": ([2, 0, 0, 2], []),
+    "edited": ([0, 0, 0, 2], ["The check of Question 1 was edited"]),
+    "lost [2]": ([2, 0, 3, 2], ["renamed to final (1).ipynb", "cell of Question 3 was missing"]),
+    "runaway": ([2, 0, 3, 2], ["made Python exit", "than 1 GB of memory", "than 25 seconds"]),
+    "张三": ([2, 3, 3, 2], []),
+    "李四": ([0, 0, 0, 0], []),
 }
 
 
 def dtutils(folder, *arguments):
-    command = [sys.executable, "-X", "utf8", "-m", "dtutils", *arguments]
-    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", check=False)
+    with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()) as printed:
+        main(arguments)
+    return printed.getvalue()
 
 
 def filled(blank, answers):
@@ -76,28 +81,24 @@ def make_class(blank, folder):
     cells["check-2"].outputs = [nbformat.v4.new_output("stream", text="✓ Correct")]
     cells["check-3"].metadata.nbgrader.update(grade=False, locked=False)
     cells["check-4"].metadata.nbgrader.points = 100
-    exits = filled(blank, RIGHT)
-    exits.cells.insert(2, new_code_cell("exit()"))
-    exits.cells.append(nbformat.v4.new_markdown_cell("More on question 5."))
+    runaway = filled(blank, RIGHT | {"answer-2": LOOP})
+    greedy = "import time\nhoard = [b'x' * 10**7 for _ in range(120)]\ntime.sleep(20)"
+    runaway.cells[:0] = map(new_code_cell, ["exit()", greedy, "import time"])
+    runaway.cells.append(nbformat.v4.new_markdown_cell("More on question 5."))
     lost = filled(blank, RIGHT)
     lost.cells = [cell for cell in lost.cells if cell.id not in ("setup", "answer-2", "check-3")]
-    greedy = "hoard = []\nfor _ in range(150):\n    hoard.append(np.ones(10**6))\ntime.sleep(20)"
     notebooks = {
-        "007": blank,
         "=1+1": filled(blank, RIGHT | BORROWED),
         "edited": edited,
-        "exits": exits,
-        "greedy": filled(blank, RIGHT | {"answer-1": f"import time\n{greedy}"}),
-        "loops": filled(blank, RIGHT | {"answer-2": f"import time\n{LOOP}"}),
-        "lost cells": lost,
-        "renamed [2]/final (1)": filled(blank, RIGHT),
+        "lost [2]/final (1)": lost,
+        "runaway": runaway,
         "张三/penguins": filled(blank, RIGHT),
         "李四": filled(blank, SLIPS),
     }
     for name, notebook in notebooks.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         nbformat.write(notebook, folder / f"{name}.ipynb")
-    (folder / "broken.ipynb").write_text(nbformat.writes(blank)[:500], encoding="utf-8")
+    (folder / "007.ipynb").write_text(nbformat.writes(blank)[:500], encoding="utf-8")
 
 
 def snapshot(folder):
@@ -111,12 +112,11 @@ def table(path):
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):
     folder = tmp_path_factory.mktemp("作业 [1]")
-    assert dtutils(folder, "assign", "--example").returncode == 0
+    dtutils(folder, "assign", "--example")
     for name in ("data", "hidden"):
         (folder / name).mkdir()
         (folder / name / "rows.csv").write_text("a\n1\n", encoding="utf-8")
-    done = dtutils(folder, "assign", "penguins.ipynb")
-    assert done.returncode == 0, done.stderr
+    dtutils(folder, "assign", "penguins.ipynb")
     return folder
 
 
@@ -129,9 +129,8 @@ def blank(desk):
 def marks(desk, blank):
     make_class(blank, desk / "handed in")
     before = snapshot(desk / "handed in")
-    done = dtutils(desk, "grade", "penguins.ipynb", "handed in", "--seconds=25", "--gigabytes=1")
-    assert done.returncode == 0, done.stderr
-    assert all(name in done.stdout for name in CLASS)
+    said = dtutils(desk, "grade", "penguins.ipynb", "handed in", "--seconds=25", "--gigabytes=1")
+    assert all(name in said for name in CLASS)
     assert snapshot(desk / "handed in") == before
     return desk / "penguins-marks"
 
@@ -152,10 +151,10 @@ def test_each_student_gets_their_own_marks(marks, name):
     header, *rows = table(marks / "marks.xlsx")
     assert header[5:] == ("Total (10)", "Question 5 (2), by hand", "Notes")
     assert [row[0] for row in rows] == list(CLASS)
-    row, (scores, note) = rows[list(CLASS).index(name)], CLASS[name]
+    row, (scores, notes) = rows[list(CLASS).index(name)], CLASS[name]
     assert list(row[1:6]) == [*scores, sum(scores)]
-    assert row[6] == (0 if name in ("007", "李四") else None)
-    assert row[7] is None if note is None else note in row[7]
+    assert row[6] == (0 if name == "李四" else None)
+    assert all(note in row[7] for note in notes) if notes else row[7] is None
 
 
 def test_a_name_stays_text(marks):
@@ -171,23 +170,47 @@ def test_the_feedback_names_mistakes_and_keeps_secrets(marks):
     assert "they come from <code>sklearn</code>" in pages["=1+1"]
     assert "they come from <code>hidden_gini_after</code>" in pages["=1+1"]
     assert "别的地方没有这些岛。&lt;script&gt;" in pages["张三"]
-    assert "More on question 5." in pages["exits"]
+    assert "More on question 5." in pages["runaway"]
     assert not any("def hidden_" in page or "<script" in page for page in pages.values())
+
+
+def test_the_checks_speak_the_teachers_language_and_leave_the_students_alone(marks):
+    page = (marks / "feedback" / "=1+1.html").read_text("utf-8")
+    assert "ValueError: zh" in page
+    assert not re.search("[\u4e00-\u9fff]", page.partition("Question 5")[0])
 
 
 def test_marking_again_gives_the_same_table_and_keeps_the_first(desk, marks):
     first = snapshot(marks)
-    some = ["=1+1", "broken", "greedy", "李四"]
+    some = ["007", "edited"]
     (desk / "some").mkdir()
     for name in some:
         shutil.copy(desk / "handed in" / f"{name}.ipynb", desk / "some")
-    again = ["grade", "penguins.ipynb", "some", "--gigabytes=1"]
-    assert "is in use" in dtutils(desk, *again, "--output", marks.name).stderr
-    assert dtutils(desk, *again).returncode == 0
+    with pytest.raises(SystemExit, match="is in use"):
+        dtutils(desk, "grade", "penguins.ipynb", "some", "--output", marks.name)
+    dtutils(desk, "grade", "penguins.ipynb", "some")
     header, *rows = table(marks / "marks.xlsx")
     expected = [header, *(row for row in rows if row[0] in some)]
     assert table(desk / "penguins-marks-2" / "marks.xlsx") == expected
     assert snapshot(marks) == first
+
+
+def test_the_chinese_example_gives_the_same_marks_in_chinese(tmp_path, blank):
+    dtutils(tmp_path, "assign", "--example", "企鹅", "--language=zh")
+    (tmp_path / "作业").mkdir()
+    answers = RIGHT | SLIPS | {"answer-4": RIGHT["answer-4"]}  # those of "edited"
+    nbformat.write(filled(blank, answers), tmp_path / "作业" / "王😀.ipynb")
+    command = [sys.executable, "-m", "dtutils", "grade", "企鹅.ipynb", "作业"]
+    console = os.environ | {"PYTHONIOENCODING": "gbk"}
+    said = subprocess.check_output(command, cwd=tmp_path, env=console, encoding="gbk")
+    assert "王?" in said and "成绩表" in said
+    header, row = table(tmp_path / "企鹅-marks" / "marks.xlsx")
+    assert header[:2] == ("姓名", "第 1 题（2 分）")
+    assert list(row[:5]) == ["王😀", *CLASS["edited"][0]]
+    page = (tmp_path / "企鹅-marks" / "feedback" / "王😀.html").read_text("utf-8")
+    assert "按该岛企鹅所占的比例加权" in page
+    prose = re.sub(r"(?s)<(style|pre|code)\b.*?</\1>|<.*?>", "", page)
+    assert not re.search("[a-z]+ [a-z]+", prose)
 
 
 @pytest.mark.parametrize(
@@ -200,7 +223,6 @@ def test_marking_again_gives_the_same_table_and_keeps_the_first(desk, marks):
 def test_an_unsound_assignment_is_not_handed_out(desk, tmp_path, old, new, complaint):
     text = (desk / "penguins.ipynb").read_text(encoding="utf-8")
     (tmp_path / "mine.ipynb").write_text(text.replace(old, new), encoding="utf-8")
-    done = dtutils(tmp_path, "assign", "mine.ipynb")
-    assert done.returncode == 1
-    assert complaint in done.stderr
+    with pytest.raises(SystemExit, match=complaint):
+        dtutils(tmp_path, "assign", "mine.ipynb")
     assert [path.name for path in tmp_path.iterdir()] == ["mine.ipynb"]

@@ -73,6 +73,8 @@ def _area(path: Path) -> str:
     folder, below = [*path.relative_to(PACKAGE).parts, ""][:2]
     if folder == "course" and re.fullmatch(r"lesson\d\d|problems|grading", below):
         return f"course.{below}"
+    if folder == "commands" and path.stem in ("problems", "assign", "grade"):
+        return "course.problems" if path.stem == "problems" else "course.grading"
     return {"course": "course", "commands": "course", "plots": "plots"}.get(folder, "library")
 
 
@@ -83,6 +85,8 @@ def _in_package(area: str) -> Iterator[Entry]:
                 if english is not None:
                     text = english if isinstance(english, str) else (english[0], english[1])
                     yield Entry(text, context, path.relative_to(ROOT).as_posix())
+    if area == "course.grading":  # `dtutils assign --example` translates it as it writes it
+        yield from _in_notebook(PACKAGE / "course" / "grading" / "example.ipynb")
     if area.startswith("course.lesson"):
         yield from _in_exercises(area[-2:])
         yield from _in_shown_source(area[-2:])

@@ -14,8 +14,9 @@ from nbgrader.converters.base import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from dtutils.course.grading.source import questions, read_notebook, read_source, stubs
+from dtutils.course.grading.source import language_of, questions, read_notebook, read_source, stubs
 from dtutils.course.grading.supervising import Limits, supervise
+from dtutils.language import listed, sentences, speaking, tr
 
 # nbgrader reads names as patterns, so it is never given a teacher's or a student's own.
 NAME, STUDENT = "assignment", "student"
@@ -53,11 +54,14 @@ class Assignment:
 
         config = Config()
         config.ClearSolutions.code_stub = {"python": STUB}
+        with speaking(language_of(path)):  # whatever the command's is, or it would seem answered
+            config.ClearSolutions.text_stub = tr("YOUR ANSWER HERE")
         directory = CourseDirectory(root=str(self.course), assignment_id=NAME)
         try:
             GenerateAssignment(directory, config=config, log=logging.getLogger(__name__)).start()
         except NbGraderException:
-            raise ValueError(f"nbgrader refused {path.name}, for the reason above.") from None
+            refusal = tr("nbgrader refused {file}, for the reason above.", file=path.name)
+            raise ValueError(refusal) from None
         self.blank = read_notebook(self.course / "release" / NOTEBOOK)
         shutil.rmtree(self.course / "release")
         for ours, theirs in zip(self.source.cells, self.blank.cells, strict=True):
@@ -74,7 +78,10 @@ class Assignment:
                 grades = {q.id: book.find_grade(q.id, NAME, NAME, STUDENT) for q in self.questions}
                 scores = {id: grade.auto_score for id, grade in grades.items()}
             ran = read_notebook(folder / "autograded" / STUDENT / NOTEBOOK)
-        notes = [f"Cell {number + 1} was stopped. {why}" for number, why in sorted(stopped.items())]
+        notes = [
+            sentences(tr("Cell {number} was stopped.", number=index + 1), why)
+            for index, why in sorted(stopped.items())
+        ]
         return Marked(name, scores, ran, notes)
 
     def try_solutions(self, limits: Limits) -> None:
@@ -82,7 +89,7 @@ class Assignment:
         marked = self.mark("", self.source, limits)
         assert marked.notebook is not None
         errors = [
-            f"Cell {number}: {output.ename}: {output.evalue}"
+            tr("Cell {number}: {kind}: {why}", number=number, kind=output.ename, why=output.evalue)
             for number, cell in enumerate(marked.notebook.cells, 1)
             for output in cell.get("outputs", [])
             if output.output_type == "error"
@@ -91,19 +98,27 @@ class Assignment:
             q.title for q in self.questions if not q.written and marked.scores[q.id] != q.points
         ]
         if short:
-            raise ValueError(
-                f"Your own solutions do not get full marks for {', '.join(short)}.\n"
-                + "\n".join(errors or ["nbgrader takes a number at a cell's end for its marks."])
-                + f'\nOf your files, the notebook sees only the folders "{SHARED}" and "{HIDDEN}".'
-            )
+            lines = [
+                tr("Your own solutions do not get full marks for {titles}.", titles=listed(short)),
+                *(errors or [tr("nbgrader takes a number at a cell's end for its marks.")]),
+            ]
+            if any("FileNotFoundError" in line or "ModuleNotFoundError" in line for line in errors):
+                lines += [
+                    tr('Of your files, the notebook sees only the folders "data" and "hidden".')
+                ]
+            raise ValueError("\n".join(lines))
 
     def try_blank(self, limits: Limits) -> None:
         """The untouched students' version must get no mark."""
         scores = self.mark("", self.blank, limits).scores
         if free := [question.title for question in self.questions if scores[question.id]]:
             raise ValueError(
-                f"An untouched notebook gets marks for {', '.join(free)}. Put the answer between "
-                '"### BEGIN SOLUTION" and "### END SOLUTION", and test it with `mark` or `assert`.'
+                tr(
+                    "An untouched notebook gets marks for {titles}. Put the answer between "
+                    '"### BEGIN SOLUTION" and "### END SOLUTION", and test it with `mark` or '
+                    "`assert`.",
+                    titles=listed(free),
+                )
             )
 
 

@@ -1,13 +1,18 @@
-"""Run nbgrader on one submission: python -P autograde.py FOLDER
+"""Run nbgrader on one submission: python -P autograde.py FOLDER LANGUAGE
 
 This is a program of its own, so that `supervising` can end it. The folder is an nbgrader course
 with one student. Importing `dtutils` would only add seconds to every submission.
 """
 
+# ruff: noqa: E402
+
 import json
 import sys
 from pathlib import Path
 from typing import Any
+
+# jsonschema does without this module, which spends a second on grammars that nbgrader never uses.
+sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
@@ -15,7 +20,16 @@ from nbformat import NotebookNode, v4
 from nbgrader.converters import Autograde
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import Execute
+from nbgrader.utils import is_grade, is_solution
 from traitlets.config import Config
+
+# A check speaks the teacher's language, and the student's cells whichever the student chose.
+BEFORE_A_CHECK = """
+import dtutils.language as _marking
+_marking_language = _marking.speaking({language!r})
+_marking_language.__enter__()
+"""
+AFTER_A_CHECK = "_marking_language.__exit__(None, None, None)"
 
 
 class ThisPython(AsyncKernelManager):
@@ -29,6 +43,7 @@ class Supervised(Execute):
     """Notes the number of each cell as it starts, and fails the cells that had to be stopped."""
 
     folder: Path
+    language: str
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(kernel_manager_class=ThisPython, timeout=None, **settings)
@@ -45,7 +60,12 @@ class Supervised(Execute):
             return cell, resources
         with (self.folder / "running.txt").open("a", encoding="utf-8") as file:
             print(index, file=file)
-        return super().preprocess_cell(cell, resources, index)
+        if not is_grade(cell) or is_solution(cell):
+            return super().preprocess_cell(cell, resources, index)
+        self.kc.execute(BEFORE_A_CHECK.format(language=self.language), silent=True)
+        done = super().preprocess_cell(cell, resources, index)
+        self.kc.execute(AFTER_A_CHECK, silent=True)
+        return done
 
     def on_cell_executed(self, **details: Any) -> None:
         super().on_cell_executed(**details)
@@ -54,8 +74,8 @@ class Supervised(Execute):
             raise RuntimeError("The cell calls exit().")  # or the next cell would get the blame
 
 
-def autograde(folder: Path) -> None:
-    Supervised.folder = folder
+def autograde(folder: Path, language: str) -> None:
+    Supervised.folder, Supervised.language = folder, language
     config = Config()
     # nbgrader takes anything on stderr for a failure, even a warning beside a right answer.
     config.IgnorePattern.enabled, config.IgnorePattern.pattern = True, "(?s)."
@@ -67,4 +87,4 @@ def autograde(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    autograde(Path(sys.argv[1]))
+    autograde(Path(sys.argv[1]), sys.argv[2])

@@ -12,10 +12,11 @@ from dtutils.course.grading.assignment import Marked
 from dtutils.course.grading.source import Question, grade_id, is_answer, is_check
 from dtutils.course.grading.submissions import ADDED
 from dtutils.files.spreadsheet import spreadsheet
+from dtutils.language import current_language, sentences, tr, tr_as
 
 MAX_SHOWN = 5000  # characters of one cell or error
 PAGE = """<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">
+<html lang="{language}"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
@@ -38,23 +39,24 @@ def write_marks(path: Path, questions: list[Question], results: list[Marked]) ->
     written = [question for question in questions if question.written]
     rows: list[list[str | float | None]] = [
         [
-            "Name",
-            *(f"{question.title} ({question.points:g})" for question in automatic),
-            f"Total ({sum(question.points for question in automatic):g})",
-            *(f"{question.title} ({question.points:g}), by hand" for question in written),
-            "Notes",
+            tr_as("a student's", "Name"),
+            *(tr("{title} ({full:g})", title=q.title, full=q.points) for q in automatic),
+            tr("Total ({full:g})", full=sum(question.points for question in automatic)),
+            *(tr("{title} ({full:g}), by hand", title=q.title, full=q.points) for q in written),
+            tr("Notes"),
         ]
     ]
     for marked in results:
         ours, theirs = ([marked.scores[q.id] for q in part] for part in (automatic, written))
-        rows.append([marked.name, *ours, marked.total, *theirs, " ".join(marked.notes) or None])
-    path.write_bytes(spreadsheet("Marks", rows))
+        rows.append([marked.name, *ours, marked.total, *theirs, sentences(*marked.notes) or None])
+    path.write_bytes(spreadsheet(tr("Marks"), rows))
 
 
 def feedback_page(assignment: str, questions: list[Question], marked: Marked) -> str:
     """nbgrader's own page would print the hidden tests, and with them the solutions."""
     full = sum(question.points for question in questions if not question.written)
-    parts = [f"<p><b>Marks from the checks: {marked.total:g} of {full:g}.</b></p>"]
+    total = tr("Marks from the checks: {score:g} of {full:g}.", score=marked.total, full=full)
+    parts = [f"<p><b>{total}</b></p>"]
     parts += [f"<p>{escape(note)}</p>" for note in marked.notes]
     by_id = {question.id: question for question in questions}
     cells = marked.notebook.cells if marked.notebook else []
@@ -65,7 +67,9 @@ def feedback_page(assignment: str, questions: list[Question], marked: Marked) ->
         end = len(cells) if place == places[-1] else place + 1
         parts.append(_section(question, marked.scores[question.id], cells[start:end]))
         start = end
-    return PAGE.format(title=escape(f"{assignment}: {marked.name}"), body="\n".join(parts))
+    title = tr("{assignment}: {name}", assignment=assignment, name=marked.name)
+    language = {"zh": "zh-Hans"}.get(current_language(), "en")
+    return PAGE.format(language=language, title=escape(title), body="\n".join(parts))
 
 
 def _section(question: Question, score: float | None, cells: list[NotebookNode]) -> str:
@@ -79,12 +83,14 @@ def _section(question: Question, score: float | None, cells: list[NotebookNode])
         ):
             parts.append(_block(cell.source))
             for error in _errors(cell):
-                parts.append(f"<p>This cell ended with an error.</p>{_block(error)}")
+                parts += ["<p>", tr("This cell ended with an error."), "</p>", _block(error)]
+    title, full = question.title, question.points
     if score is None:
-        kind, heading = "", f"{question.title}: your teacher marks this, out of {question.points:g}"
+        kind = ""
+        heading = tr("{title}: your teacher marks this, out of {full:g}", title=title, full=full)
     else:
-        kind = "right" if score == question.points else "wrong"
-        heading = f"{question.title}: {score:g} of {question.points:g}"
+        kind = "right" if score == full else "wrong"
+        heading = tr("{title}: {score:g} of {full:g}", title=title, score=score, full=full)
     return f'<section class="{kind}"><h2>{escape(heading)}</h2>\n{"".join(parts)}</section>'
 
 
@@ -96,13 +102,13 @@ def _verdict(check: NotebookNode) -> str:
             inside = re.sub(r"\A<div .*>\n|\n</div>\Z", "", card)
             parts.append(MarkdownWithMath(renderer=_Renderer(escape=True)).render(inside))
     for error in _errors(check):
-        parts.append(f"<p>The check ended with this error.</p>{_block(error)}")
+        parts += ["<p>", tr("The check ended with this error."), "</p>", _block(error)]
     return "".join(parts)
 
 
 def _errors(cell: NotebookNode) -> list[str]:
     return [
-        f"{output.ename}: {output.evalue}".removesuffix(": ")
+        f"{output.ename}: {output.evalue}".removesuffix(": ").removeprefix("Stopped: ")
         for output in cell.get("outputs", [])
         if output.output_type == "error" and output.ename != "NoMarks"
     ]

@@ -8,7 +8,9 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-HEADING = re.compile(r"[#*\s]*(.+?)\s*\(\s*(\d+(?:\.\d+)?)\s*(?:marks?|points?|分)\s*\)[*.\s]*")
+from dtutils.language import tr
+
+HEADING = re.compile(r"[#*\s]*(.+?)\s*\(\s*(\d+(?:\.\d+)?)\s*(marks?|points?|分)\s*\)[*.\s]*")
 ASSIGNMENT = re.compile(r"""(\w[\w, ]*?) *=(?!=) *(["'])?""")
 REGIONS = ("SOLUTION", "HIDDEN TESTS")
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -33,37 +35,57 @@ def read_notebook(path: Path) -> NotebookNode:
         raise
     except Exception:  # nbformat raises many kinds, by how the file is damaged
         pass
-    raise ValueError(f"{path.name} is not a notebook, or is damaged.")
+    raise ValueError(tr("{file} is not a notebook, or is damaged.", file=path.name))
+
+
+def language_of(path: Path) -> str:
+    """Chinese if the notebook counts its marks in 分."""
+    try:
+        headings = map(_heading, read_notebook(path).cells)
+    except (OSError, ValueError):  # `read_source` says what is wrong
+        return "en"
+    return "zh" if any(heading and heading[3] == "分" for heading in headings) else "en"
 
 
 def read_source(path: Path) -> NotebookNode:
     """The notebook with nbgrader's metadata. A cell that has its own keeps it."""
     if not path.is_file():
-        raise FileNotFoundError(f"There is no notebook {path.absolute()}. Check its name.")
+        raise FileNotFoundError(
+            tr("There is no notebook {path}. Check its name.", path=path.absolute())
+        )
     notebook = read_notebook(path)
     notebook.metadata = {"kernelspec": KERNEL}  # widgets' saved state could show a solution
     for number, cell in enumerate(notebook.cells, 1):
         if notebook.nbformat_minor < 5:
             cell.id = f"cell-{number}"
-        _check_regions(cell, f"Cell {number} of {path.name}")
+        _check_regions(cell, number=number, file=path.name)
         if "nbgrader" not in cell.metadata:
-            _label(cell, f"Cell {number} of {path.name}")
+            _label(cell, number=number, file=path.name)
     notebook.nbformat_minor = 5
 
     titles = [question.title for question in questions(notebook)]
     if not titles:
         raise ValueError(
-            f"No cell of {path.name} carries marks. Start each cell of tests with a line such as "
-            '"# Question 1 (2 marks)". `dtutils assign --example` writes a whole example.'
+            tr(
+                "No cell of {file} carries marks. Start each cell of tests with a line such as "
+                '"# Question 1 (2 marks)". `dtutils assign --example` writes a whole example.',
+                file=path.name,
+            )
         )
     if repeated := [title for title in titles if titles.count(title) > 1]:
-        raise ValueError(f"Two questions are called {repeated[0]!r}. Give each its own name.")
+        raise ValueError(
+            tr("Two questions are called {title!r}. Give each its own name.", title=repeated[0])
+        )
     if not any("BEGIN SOLUTION" in cell.source or _is(cell, "solution") for cell in notebook.cells):
-        raise ValueError(f'{path.name} has no "### BEGIN SOLUTION" line to hide a solution.')
+        raise ValueError(
+            tr('{file} has no "### BEGIN SOLUTION" line to hide a solution.', file=path.name)
+        )
     if any("checksum" in cell.metadata.get("nbgrader", {}) for cell in notebook.cells) and not any(
         "BEGIN " in cell.source for cell in notebook.cells
     ):
-        raise ValueError(f"{path.name} is the students' version. Name your own, with solutions.")
+        raise ValueError(
+            tr("{file} is the students' version. Name your own, with solutions.", file=path.name)
+        )
     return notebook
 
 
@@ -108,7 +130,7 @@ def _heading(cell: NotebookNode) -> re.Match[str] | None:
     return HEADING.fullmatch(unicodedata.normalize("NFKC", cell.source).strip().partition("\n")[0])
 
 
-def _check_regions(cell: NotebookNode, place: str) -> None:
+def _check_regions(cell: NotebookNode, **place: int | str) -> None:
     """A misspelt marker would hand out what it was meant to hide."""
     markers = re.findall(
         r"(?im)^[#\s]*((?:begin|end)[ _]*(?:solution|hidden).*?)[#\s]*$", cell.source
@@ -116,21 +138,36 @@ def _check_regions(cell: NotebookNode, place: str) -> None:
     while markers:
         if markers[:2] not in [[f"BEGIN {region}", f"END {region}"] for region in REGIONS]:
             raise ValueError(
-                f'{place} has "{markers[0]}" without its exact partner. The pairs are '
-                '"### BEGIN SOLUTION" and "### END SOLUTION", and "### BEGIN HIDDEN TESTS" and '
-                '"### END HIDDEN TESTS", in capitals.'
+                tr(
+                    'Cell {number} of {file} has "{marker}" without its exact partner. The pairs '
+                    'are "### BEGIN SOLUTION" and "### END SOLUTION", and "### BEGIN HIDDEN '
+                    'TESTS" and "### END HIDDEN TESTS", in capitals.',
+                    marker=markers[0],
+                    **place,
+                )
             )
         del markers[:2]
 
 
-def _label(cell: NotebookNode, place: str) -> None:
+def _label(cell: NotebookNode, **place: int | str) -> None:
     solution, hidden = (f"BEGIN {region}" in cell.source for region in REGIONS)
     heading, is_code = _heading(cell), cell.cell_type == "code"
     if hidden and (solution or not is_code):
-        raise ValueError(f"{place} must not hold hidden tests. Give them a code cell of their own.")
+        raise ValueError(
+            tr(
+                "Cell {number} of {file} must not hold hidden tests. Give them a code cell of "
+                "their own.",
+                **place,
+            )
+        )
     graded = hidden or (solution and not is_code) or (is_code and not solution and bool(heading))
     if graded and heading is None:
-        raise ValueError(f'{place} needs a first line such as "# Question 1 (2 marks)".')
+        raise ValueError(
+            tr(
+                'Cell {number} of {file} needs a first line such as "# Question 1 (2 marks)".',
+                **place,
+            )
+        )
     if graded or solution:
         labels = {"grade": graded, "solution": solution, "locked": not solution, "task": False}
         points = {"points": float(heading[2])} if graded and heading else {}

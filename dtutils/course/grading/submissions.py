@@ -7,6 +7,7 @@ from pathlib import Path
 from nbformat import NotebookNode, v4
 
 from dtutils.course.grading.source import grade_id, is_answer, is_check, questions, read_notebook
+from dtutils.language import sentences, tr
 
 MAX_BYTES = 50 * 2**20
 ADDED = "added-by-the-student-"  # how the id of such a cell begins
@@ -17,7 +18,10 @@ def find_submissions(folder: Path) -> dict[str, list[Path]]:
     """Each student's files, by the name of their file or of their folder."""
     if not folder.is_dir():
         raise NotADirectoryError(
-            f"{folder.absolute()} is not a folder. Put the submissions in one, unzipped."
+            tr(
+                "{path} is not a folder. Put the submissions in one, unzipped.",
+                path=folder.absolute(),
+            )
         )
     found: dict[str, list[Path]] = defaultdict(list)
     for entry in sorted(folder.iterdir()):
@@ -27,7 +31,7 @@ def find_submissions(folder: Path) -> dict[str, list[Path]]:
         elif not _is_clutter(Path(entry.name)):
             found[entry.stem.removesuffix(".ipynb")].append(entry)
     if not found:
-        raise ValueError(f"{folder.absolute()} holds no submission.")
+        raise ValueError(tr("{path} holds no submission.", path=folder.absolute()))
     return dict(sorted(found.items()))
 
 
@@ -43,12 +47,14 @@ def prepare(
     for path in [path for path in files if path.suffix == ".ipynb"] or files:
         try:
             if path.stat().st_size > MAX_BYTES:
-                raise ValueError(f"{path.name} is larger than {MAX_BYTES // 2**20} MB.")
+                raise ValueError(
+                    tr("{file} is larger than {n} MB.", file=path.name, n=MAX_BYTES // 2**20)
+                )
             readable[path] = read_notebook(path)
         except (OSError, ValueError) as error:
             problems.append(str(error))
     if not readable:
-        raise ValueError(" ".join(problems[:3]) or "The folder holds no notebook.")
+        raise ValueError(sentences(*problems[:3]) or tr("The folder holds no notebook."))
 
     def promise(path: Path) -> tuple[int, bool]:
         """An untouched copy of the assignment often lies beside the renamed, finished one."""
@@ -63,9 +69,9 @@ def prepare(
     chosen = max(readable, key=promise)
     notebook, notes = _restored(readable[chosen], blank)
     if len(readable) + len(problems) > 1:
-        notes.insert(0, f"There are several notebooks. {chosen.name} was marked.")
+        notes.insert(0, tr("There are several notebooks. {file} was marked.", file=chosen.name))
     elif chosen.name not in (expected, f"{name}.ipynb"):
-        notes.insert(0, f"The notebook was renamed to {chosen.name}.")
+        notes.insert(0, tr("The notebook was renamed to {file}.", file=chosen.name))
     return notebook, notes
 
 
@@ -102,20 +108,22 @@ def _restored(submitted: NotebookNode, blank: NotebookNode) -> tuple[NotebookNod
         elif not is_check(original):
             kept.source = cell.source
         elif cell.source.strip() != original.source.strip():
-            notes.append(
-                f"The check of {titles[str(grade_id(original))]} was edited, and put back."
-            )
+            edited = titles[str(grade_id(original))]
+            notes.append(tr("The check of {title} was edited, and put back.", title=edited))
         cells.append((place, kept))
 
     lost = [place for place in range(len(blank.cells)) if place not in places]
     if len(lost) == len(blank.cells):
-        notes.append("This notebook has none of the assignment's cells.")
+        notes.append(tr("This notebook has none of the assignment's cells."))
     for place in lost:
         original = copy.deepcopy(blank.cells[place])
         title = titles.get(str(grade_id(original)))
         if len(lost) < len(blank.cells) and (title or original.cell_type == "code"):
-            note = f"Cell {place + 1} of the assignment was missing."
-            notes.append(f"The cell of {title} was missing, and put back." if title else note)
+            notes.append(
+                tr("The cell of {title} was missing, and put back.", title=title)
+                if title
+                else tr("Cell {number} of the assignment was missing.", number=place + 1)
+            )
         if is_check(original):  # as late as may be, after whatever the student wrote instead
             later = [n for n, (at, _) in enumerate(cells) if at in places and (at or 0) > place]
             cells.insert(min(later, default=len(cells)), (place, original))

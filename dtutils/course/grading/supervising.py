@@ -16,6 +16,8 @@ from pathlib import Path
 
 import psutil
 
+from dtutils.language import current_language, sentences, tr
+
 MAX_STOPPED = 5  # cells of one notebook
 START_SECONDS = 300
 POLL_SECONDS = 0.1
@@ -31,7 +33,7 @@ class Limits:
 
     def __post_init__(self) -> None:
         if not (self.seconds > 0 and self.gigabytes > 0):
-            raise ValueError("The limits on time and memory must be above 0.")
+            raise ValueError(tr("The limits on time and memory must be above 0."))
 
 
 def supervise(folder: Path, limits: Limits) -> dict[int, str]:
@@ -47,9 +49,11 @@ def supervise(folder: Path, limits: Limits) -> dict[int, str]:
         if cell is None:
             log = (folder / "log.txt").read_text(encoding="utf-8", errors="replace").strip()
             errors = [line for line in log.splitlines() if "Error" in line][:1]
-            raise ValueError(" ".join(["nbgrader could not run the notebook.", reason, *errors]))
+            raise ValueError(sentences(tr("nbgrader could not run the notebook."), reason, *errors))
         stopped[cell] = reason
-    raise ValueError(f"More than {MAX_STOPPED} cells had to be stopped. The last: {reason}")
+    raise ValueError(
+        tr("More than {n} cells had to be stopped. The last: {why}", n=MAX_STOPPED, why=reason)
+    )
 
 
 def _running_cell(folder: Path) -> int | None:
@@ -59,7 +63,8 @@ def _running_cell(folder: Path) -> int | None:
 
 def _run_once(folder: Path, limits: Limits) -> str | None:
     """Why the run ended early, or None if it did not."""
-    command = [sys.executable, "-P", str(Path(__file__).with_name("autograde.py")), str(folder)]
+    program = Path(__file__).with_name("autograde.py")
+    command = [sys.executable, "-P", str(program), str(folder), current_language()]
     settings = {
         "PYTHONHASHSEED": "0",  # so that a set has the same order every time
         "PYTHONUTF8": "1",
@@ -81,13 +86,13 @@ def _run_once(folder: Path, limits: Limits) -> str | None:
             with contextlib.suppress(psutil.Error):  # any of them may have just ended
                 family.update(process.children(recursive=True))
             if sum(map(_memory, family)) > limits.gigabytes * 2**30:
-                return f"It took more than {limits.gigabytes:g} GB of memory."
+                return tr("It took more than {n:g} GB of memory.", n=limits.gigabytes)
             if (now_running := _running_cell(folder)) != cell:
                 cell, since = now_running, time.monotonic()
             allowed = START_SECONDS if cell is None else limits.seconds
             if time.monotonic() - since > allowed:
-                return f"It ran for more than {allowed:g} seconds."
-        return "It made Python exit or crash." if process.returncode else None
+                return tr("It ran for more than {n:g} seconds.", n=allowed)
+        return tr("It made Python exit or crash.") if process.returncode else None
     finally:
         for member in family:
             with contextlib.suppress(psutil.Error):

@@ -2,8 +2,6 @@
 
 import itertools
 import shutil
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +15,7 @@ from dtutils.course.grading.assignment import SHARED, Assignment, Marked
 from dtutils.course.grading.reports import feedback_page, write_marks
 from dtutils.course.grading.submissions import find_submissions, prepare
 from dtutils.course.grading.supervising import Limits
+from dtutils.language import sentences, tr
 
 
 def assign(source: Path, output: Path | None, limits: Limits) -> Path:
@@ -44,11 +43,11 @@ def grade(
 ) -> Path:
     """Mark every submission, and write the marks and the feedback. Returns their folder."""
     if jobs < 1:
-        raise ValueError(f"--jobs must be at least 1, not {jobs}.")
+        raise ValueError(tr("--jobs must be at least 1, not {n}.", n=jobs))
     output = _new_folder(output, source.with_name(f"{source.stem}-marks"))
     found = find_submissions(submissions)
     if any(path.resolve().is_relative_to(submissions.resolve()) for path in (source, output)):
-        raise ValueError("Keep the submissions in a folder without your notebook or the marks.")
+        raise ValueError(tr("Keep the submissions in a folder without your notebook or the marks."))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as work:
         assignment = Assignment(source, Path(work))
         _compile_kernels()
@@ -77,7 +76,8 @@ def _mark(assignment: Assignment, name: str, files: list[Path], limits: Limits) 
         marked = assignment.mark(name, notebook, limits)
     except Exception as error:  # whatever one student has sent, the others are marked
         nothing = {q.id: None if q.written else 0.0 for q in assignment.questions}
-        marked = Marked(name, nothing, notes=[f"This submission could not be marked. {error}"])
+        note = sentences(tr("This submission could not be marked."), str(error))
+        marked = Marked(name, nothing, notes=[note])
     return replace(marked, notes=notes + marked.notes)
 
 
@@ -94,11 +94,15 @@ def _new_folder(chosen: Path | None, usual: Path) -> Path:
         numbered = (usual.with_name(f"{usual.name}-{number}") for number in itertools.count(2))
         return next(path for path in itertools.chain([usual], numbered) if not path.exists())
     if chosen.exists() and (chosen.is_file() or any(chosen.iterdir())):
-        raise FileExistsError(f"{chosen} is in use. Give --output a new or empty folder.")
+        raise FileExistsError(
+            tr("{path} is in use. Give --output a new or empty folder.", path=chosen)
+        )
     return chosen
 
 
 def _compile_kernels() -> None:
     """Or the first student to fit a forest would spend their time limit on the compiler."""
     if find_spec("numba"):
-        subprocess.run([sys.executable, "-m", "dtutils.compiled"], check=False)
+        from dtutils.compiled.__main__ import use_every_kernel
+
+        use_every_kernel()

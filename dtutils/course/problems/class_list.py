@@ -7,6 +7,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from dtutils.files.reading import read_table
+from dtutils.language import listed, tr
 
 HEADINGS = ("name", "names", "full name", "student name", "student", "姓名", "学生姓名", "名字")
 
@@ -22,15 +23,22 @@ def read_names(path: Path, columns: Sequence[str] = ()) -> list[str]:
                 return _distinct([" ".join(row[k] for k in places) for row in rows[line + 1 :]])
     if columns or len(rows[0]) > 1:
         raise ValueError(
-            f"Say which column of {path.name} holds the names, with --column HEADING. "
-            f"Its first row has: {', '.join(rows[0])}. A .txt file is read as one name a line."
+            tr(
+                "Say which column of {file} holds the names, with --column HEADING. "
+                "Its first row has: {headings}. A .txt file is read as one name a line.",
+                file=path.name,
+                headings=listed(rows[0]),
+            )
         )
     return _distinct([name for (name,) in rows])
 
 
 def _cells(path: Path) -> list[list[str]]:
     """All as text: 007 is a student's number, and Nan is a name."""
-    sep = "\n" if path.suffix.lower() == ".txt" else None
+    suffix = path.suffix.lower()
+    # Excel saves one column with no commas, and the space in "Li Na" separates nothing.
+    is_one_column = suffix == ".csv" and not set(path.read_bytes()) & set(b",;\t")
+    sep = "\n" if suffix == ".txt" or is_one_column else None
     read = partial(read_table, path, sep=sep, header=None, na_values=[])
     with warnings.catch_warnings(action="ignore"):  # of guesses that the second reading undoes
         as_text = dict.fromkeys(read().columns, str)
