@@ -8,6 +8,7 @@ import pytest
 
 from dtutils import course
 from dtutils.course.authoring import CodeExercise
+from dtutils.course.problems.kinds import KINDS
 from tools.notebooks import FOLDER, LESSONS
 
 ROOT = Path(__file__).parents[2]
@@ -40,6 +41,18 @@ def test_the_objectives_list_every_exercise_once_under_its_lesson_and_kind():
     ]
     real = [(ex.id, int(ex.id[:2]), isinstance(ex, CodeExercise)) for ex in course.exercises()]
     assert sorted(listed) == sorted(real)
+
+
+def test_the_timetable_has_the_lessons_own_times_and_every_kind_of_problem():
+    table = section("Before the term")
+    rows = re.findall(r"^\| \d+ .*? \| (\d) \| (\d+) \| (.*?) \|", table, re.M)
+    done = 0
+    for path, (sittings, minutes, weeks) in zip(LESSONS, rows, strict=True):
+        word, stated = re.search(r"(\w+) sittings?\b[^.]* (\d+) minutes", prose(path)).groups()
+        assert (word, stated) == (["one", "two", "three", "four"][int(sittings) - 1], minutes)
+        first, done = done // 2 + 1, done + int(sittings)
+        assert weeks == "–".join(map(str, sorted({first, (done + 1) // 2})))
+    assert sorted(re.findall(r"`(\w+)`", table)) == sorted(KINDS)
 
 
 def test_the_ladder_is_made_of_code_exercises():
