@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from dtutils.course.authoring import Case, fits_chances, random_labels, random_numbers, repeated
+from dtutils.language import tr
 from dtutils.tables.arrays import Array, Floats, Ints
 
 Draws = list[tuple[list[Any], list[Any]]]  # (few, rest), from many calls
@@ -89,20 +90,26 @@ def many_draws(function: Callable[..., Any], y: Array, k: int) -> Draws:
 def judge_few_labels(draws: Draws, y: Array, k: int) -> str | None:
     for few, rest in _distinct(draws):
         if not _are_row_numbers(few + rest, y):
-            return "`few` and `rest` must hold row numbers: whole numbers from 0 to `len(y) - 1`."
+            return tr(
+                "`few` and `rest` must hold row numbers: whole numbers from 0 to `len(y) - 1`."
+            )
         if not _has_k_of_each(few, y, k):
-            return "`few` must hold the row numbers of exactly `k` rows of each class."
+            return tr("`few` must hold the row numbers of exactly `k` rows of each class.")
         if len(set(few)) < len(few):
-            return "`few` holds the same row number twice."
+            return tr("`few` holds the same row number twice.")
         if sorted(few + rest) != list(range(len(y))):
-            return "`rest` must hold the number of every row that is not in `few`, and no other."
+            return tr(
+                "`rest` must hold the number of every row that is not in `few`, and no other."
+            )
     for label in np.unique(y):
         rows = np.flatnonzero(y == label).tolist()
         chosen = [sorted(set(few) & set(rows)) for few, _ in draws]
         if not fits_chances(chosen, combinations(rows, k)):
             if len({frozenset(few) for few, _ in draws}) == 1:
-                return "Every call gave the same rows. Draw them with `rng`."
-            return "Some choices come up too often. Any `k` rows of a class must be equally likely."
+                return tr("Every call gave the same rows. Draw them with `rng`.")
+            return tr(
+                "Some choices come up too often. Any `k` rows of a class must be equally likely."
+            )
     return None
 
 

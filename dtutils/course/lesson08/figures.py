@@ -6,21 +6,25 @@ import numpy as np
 import pandas as pd
 
 from dtutils.course.lesson08.networks import Layers
+from dtutils.language import tr, tr_as
 from dtutils.plots import style
+from dtutils.plots.fonts import text_properties
 from dtutils.tables.arrays import Floats, Ints
 
 
 def scores(
-    table: pd.DataFrame, *, title: str, xlabel: str = "test accuracy", run: str = "one run"
+    table: pd.DataFrame, *, title: str, xlabel: str | None = None, run: str | None = None
 ) -> None:
     """One line for each column of `table`: a dot for each run, and a bar at their mean."""
     ax = style.axes(size=(style.SIZE[0], 1.2 + 0.45 * table.shape[1]))
+    xlabel = tr("test accuracy") if xlabel is None else xlabel
+    run, mean = tr("one run") if run is None else run, tr("mean")
     # Each run keeps its own height within a line, so that equal scores stay visible.
     offsets = np.linspace(-0.15, 0.15, len(table))
     for line, (_, runs) in enumerate(table.items()):
         first = line == 0
         ax.plot(runs, line + offsets, "o", ms=5, color=style.MUTED, label=run * first)
-        ax.plot(runs.mean(), line, "|", ms=22, mew=2.5, color=style.ACCENT, label="mean" * first)
+        ax.plot(runs.mean(), line, "|", ms=22, mew=2.5, color=style.ACCENT, label=mean * first)
     ax.set_yticks(range(table.shape[1]), table.columns)
     ax.set_ylim(table.shape[1] - 0.5, -0.5)
     style.legend(ax, outside=True, markerscale=0.7, labelspacing=1)
@@ -43,28 +47,30 @@ def learning_curves(curves: Mapping[str, pd.DataFrame], *, title: str) -> None:
     ax.minorticks_off()
     ax.set_ylim(top=1)
     style.legend(ax, loc="lower right")
-    style.finish(ax, title=title, xlabel="labelled messages", ylabel="accuracy on the others")
+    style.finish(
+        ax, title=title, xlabel=tr("labelled messages"), ylabel=tr("accuracy on the others")
+    )
 
 
 def digits(centred: Floats, shifted: Floats, labels: Ints, digit: int = 3) -> None:
     """Eight pictures of one digit, centred and shifted."""
-    title = "Once the digits move, a pixel no longer has a fixed meaning"
+    title = tr("Once the digits move, a pixel no longer has a fixed meaning")
     _, panels = style.figure(2, 8, size=(style.WIDTH, 2.5), title=title)
     for line, pictures, name in zip(
-        panels, (centred, shifted), ("centred", "shifted"), strict=True
+        panels, (centred, shifted), (tr("centred"), tr("shifted")), strict=True
     ):
         side = round(pictures.shape[1] ** 0.5)
         for ax, picture in zip(line, pictures[labels == digit], strict=False):
             ax.pcolormesh(picture.reshape(side, side)[::-1], cmap="Greys", vmin=0, vmax=1)
             ax.set(xticks=[], yticks=[], aspect="equal")
             ax.spines[:].set_visible(True)
-        line[0].set_ylabel(name)
+        line[0].set_ylabel(name, **text_properties(name))
 
 
 def xor_network(layers: Layers) -> None:
     """A network of two inputs, two hidden units and one output, with its weights and biases."""
     ax = style.axes(size=(style.SIZE[0], 2.9))
-    heights, names = [(1, 0), (1, 0), (0.5,)], [("x₁", "x₂"), ("h₁", "h₂"), ("out",)]
+    heights, names = [(1, 0), (1, 0), (0.5,)], [("x₁", "x₂"), ("h₁", "h₂"), (tr_as("unit", "out"),)]
     for column, (weights, biases) in enumerate(layers.values()):
         for (source, unit), weight in np.ndenumerate(weights):
             start, end = heights[column][source], heights[column + 1][unit]
@@ -75,10 +81,9 @@ def xor_network(layers: Layers) -> None:
             box = {"facecolor": "white", "edgecolor": "none", "pad": 2}
             style.write(ax, *place, label, ha="center", va="center", bbox=box)
         for height, bias in zip(heights[column + 1], biases, strict=True):
-            style.write(
-                ax, column + 1, height, _signed(f"bias {bias}"), ha="center", offset=(0, -30)
-            )
-    for column, layer in enumerate(["inputs", "hidden layer", "output layer"]):
+            label = _signed(tr("bias {bias}", bias=bias))
+            style.write(ax, column + 1, height, label, ha="center", offset=(0, -30))
+    for column, layer in enumerate([tr("inputs"), tr("hidden layer"), tr("output layer")]):
         color = style.tint(style.ACCENT) if column else style.FAINT
         style.write(ax, column, 1.4, layer, ha="center", color=style.MUTED)
         for height, name in zip(heights[column], names[column], strict=True):
@@ -86,7 +91,7 @@ def xor_network(layers: Layers) -> None:
             style.write(ax, column, height, name, ha="center", va="center", fontsize=11)
     ax.set(xlim=(-0.3, 2.3), ylim=(-0.45, 1.6))
     ax.set_axis_off()
-    style.finish(ax, title="Each arrow is a weight, and each unit has a bias", grid=None)
+    style.finish(ax, title=tr("Each arrow is a weight, and each unit has a bias"), grid=None)
 
 
 def _signed(text: str) -> str:
@@ -113,8 +118,8 @@ def _flow(steps: dict[str, tuple[float, float]], arrows: list[tuple[str, str]], 
 
 def parcel_network() -> None:
     """The two parts of the network that prices parcels."""
-    picture, table = "picture\n64 pixels", "table\nweight, express"
-    reader, pricer = "reader\n2 layers", "pricer\n2 layers"
+    picture, table = tr("picture\n64 pixels"), tr("table\nweight, express")
+    reader, pricer, price = tr("reader\n2 layers"), tr("pricer\n2 layers"), tr("price")
     places = {picture: (0, 1.0), table: (0, 0.0), reader: (1, 1.0), pricer: (2, 0.5)}
-    arrows = [(picture, reader), (reader, pricer), (table, pricer), (pricer, "price")]
-    _flow(places | {"price": (3, 0.5)}, arrows, "Each kind of data enters where it is needed")
+    arrows = [(picture, reader), (reader, pricer), (table, pricer), (pricer, price)]
+    _flow(places | {price: (3, 0.5)}, arrows, tr("Each kind of data enters where it is needed"))

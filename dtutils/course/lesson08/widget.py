@@ -10,11 +10,16 @@ from dtutils.course.authoring import Slider, Widget
 from dtutils.course.lesson08.data import corner
 from dtutils.course.widgets.frames import empty_frame
 from dtutils.estimators.trees import DecisionTreeClassifier
+from dtutils.language import later, tr
 from dtutils.plots import style
 from dtutils.tables.arrays import Floats
 
 TRAINING_ROWS, TEST_ROWS = 200, 1000
 TICKS = np.linspace(-3, 3, 90)
+TITLES = {
+    "Tree": later("Tree: accuracy {score:.2f}"),
+    "Network": later("Network: accuracy {score:.2f}"),
+}
 
 
 @cache
@@ -43,9 +48,9 @@ def frame() -> Figure:
     )
     for ax in panels:
         ax.set(xlim=(-3, 3), ylim=(-3, 3), xticks=[-2, 0, 2], yticks=[-2, 0, 2])
-        style.finish(ax, xlabel="column 1", ylabel="column 2", grid=None)
+        style.finish(ax, xlabel=tr("column 1"), ylabel=tr("column 2"), grid=None)
         style.pin_labels(ax, below=18, left=23)
-    style.class_legend(panels[1], ["class 0", "class 1"])
+    style.class_legend(panels[1], [tr("class 0"), tr("class 1")])
     return fig
 
 
@@ -57,22 +62,25 @@ def draw(fig: Figure, angle: int, noise_columns: int) -> None:
         ax.contourf(TICKS, TICKS, p.reshape(len(TICKS), -1), [-1, 0.5, 2], colors=tints)
         for k in (0, 1):
             ax.plot(*X[y == k, :2].T, style.class_marker(k), color=style.class_color(k), ms=3)
-        style.set_title(ax, f"{name}: accuracy {score:.2f}")
+        style.set_title(ax, tr(TITLES[name], score=score))
 
 
 def caption(angle: int, noise_columns: int) -> str:
-    return (
-        f"Turned by {angle}°, with {noise_columns} noise columns. "
-        f"The accuracy is measured on {TEST_ROWS:,} new rows.\n"
-        "The points are the training rows. The shading is the prediction where all noise is 0."
+    return tr(
+        "Turned by {angle}°, with {noise_columns} noise columns. "
+        "The accuracy is measured on {n:,} new rows.\n"
+        "The points are the training rows. The shading is the prediction where all noise is 0.",
+        angle=angle,
+        noise_columns=noise_columns,
+        n=TEST_ROWS,
     )
 
 
 WIDGET = Widget(
     draw,
     controls=[
-        Slider("angle", "turn (degrees)", 0, 90, value=0, step=5),
-        Slider("noise_columns", "noise columns", 0, 30, value=0, step=5),
+        Slider("angle", later("turn (degrees)"), 0, 90, value=0, step=5),
+        Slider("noise_columns", later("noise columns"), 0, 30, value=0, step=5),
     ],
     caption=caption,
     frame=frame,
