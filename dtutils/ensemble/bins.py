@@ -1,10 +1,10 @@
 """Group each numeric column's values into a few bins, so that boosting has fewer cuts to try."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from dtutils.ensemble.ordering import for_each, sort_column
 from dtutils.formulas.rounding import TOLERANCE
 from dtutils.tables import Column
 from dtutils.tables.arrays import Floats, Ints
@@ -13,10 +13,11 @@ from dtutils.tree.structure import Tree
 
 
 class Bins:
-    """Each row's bin in each numeric column. Bins hold about equal weight.
+    """Each row's bin in each column. A numeric column's bins hold about equal weight.
 
     A column with at most `max_bins` distinct values gets a bin for each, and so the very
-    thresholds that it would get without bins.
+    thresholds that it would get without bins. Up to 255 categories are bins as they stand.
+    Blanks get one more, after the column's `n_bins`.
     """
 
     def __init__(
@@ -24,31 +25,38 @@ class Bins:
     ) -> None:
         self.max_bins = min(max_bins, len(X))
         self.numeric = [j for j, column in enumerate(columns) if column.categories is None]
+        self.n_bins = np.array([len(column.categories or ()) for column in columns])
         dtype = np.uint8 if self.max_bins <= 255 else np.uint32
-        self.blank = np.iinfo(dtype).max
-        self.codes = np.full(X.shape[::-1], self.blank, dtype=dtype)  # (columns, rows)
+        self.codes = np.empty(X.shape[::-1], dtype=dtype)  # (columns, rows)
         self.lowest, self.highest = np.zeros((2, X.shape[1], self.max_bins))
         for_each(lambda j: self._bin_column(j, X[:, j], weights), self.numeric, n_threads)
+        for j, column in enumerate(columns):
+            if column.categories is not None and self.n_bins[j] <= 255:
+                self.codes[j] = np.where(X[:, j] >= 0, X[:, j], self.n_bins[j])
 
     def _bin_column(self, column: int, x: Floats, weights: Floats) -> None:
-        order, rises = sort_column(x)
-        known = order[: np.count_nonzero(~np.isnan(x))]
-        starts = np.flatnonzero(np.r_[True, rises])  # of each distinct value
+        is_blank = np.isnan(x)
+        known = np.where(is_blank, np.inf, x).argsort()[: len(x) - np.count_nonzero(is_blank)]
+        values = x[known]
+        starts = np.flatnonzero(
+            np.r_[True, values[1:] > values[:-1]][: len(known)]
+        )  # of each value
         if len(starts) > self.max_bins:
             masses = weights[known]
             if len(starts) < len(known):
                 masses = np.add.reduceat(masses, starts)
             starts = starts[_first_of_each_bin(masses, self.max_bins)]
-        ends = np.r_[starts[1:], len(known)]
+        lengths = np.diff(starts, append=len(known))
         numbers = np.arange(len(starts), dtype=self.codes.dtype)
-        self.codes[column][known] = numbers.repeat(ends - starts)
-        self.lowest[column, numbers] = x[known[starts]]
-        self.highest[column, numbers] = x[known[ends - 1]]
+        self.codes[column] = self.n_bins[column] = len(starts)
+        self.codes[column][known] = numbers.repeat(lengths)
+        self.lowest[column, numbers] = values[starts]
+        self.highest[column, numbers] = values[starts + lengths - 1]
 
     def as_table(self, X: Floats) -> Floats:
         """`X` with each number replaced by its bin's number."""
         table, codes = X.copy(), self.codes[self.numeric].T
-        table[:, self.numeric] = np.where(codes == self.blank, np.nan, codes)
+        table[:, self.numeric] = np.where(codes == self.n_bins[self.numeric], np.nan, codes)
         return table
 
     def restore_thresholds(self, tree: Tree) -> None:
@@ -73,3 +81,9 @@ def _first_of_each_bin(masses: Floats, n_bins: int) -> Ints:
     targets = running[-1] * (np.arange(1, n_bins) - TOLERANCE) / n_bins
     starts = np.unique(np.r_[0, np.searchsorted(running, targets) + 1])
     return starts[starts < len(masses)]
+
+
+def for_each(work: Callable[[int], None], columns: Iterable[int], n_threads: int) -> None:
+    """Call `work` on every column. A thread keeps the memory it frees, so one job starts none."""
+    with ThreadPoolExecutor(n_threads) as threads:
+        list(threads.map(work, columns) if n_threads > 1 else map(work, columns))

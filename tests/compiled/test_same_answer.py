@@ -1,6 +1,7 @@
 """Two growers, one answer. These also run with NUMBA_DISABLE_JIT=1, so tables stay small."""
 
-import threading
+from concurrent.futures import Future
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,6 @@ import pytest
 from sklearn.base import clone
 
 import dtutils as dt
-from dtutils.compiled.kernels import teamwork
 from tests.samples import assert_same_trees, messy_table, some_weights, trees_of
 
 
@@ -60,9 +60,9 @@ def test_trees(seed):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_trees_whose_lists_carry_grades(seed, monkeypatch):
-    monkeypatch.setattr("dtutils.compiled.inputs.WORTH_GRADES", 2)
-    rng, n_classes = np.random.default_rng(seed), [0, 2][seed % 2]
+def test_lists_kept_in_order_and_rows_sorted_in_each_node(seed, monkeypatch):
+    monkeypatch.setattr("dtutils.compiled.grower.FEW_VALUES", 0 if seed < 20 else 90)
+    rng, n_classes = np.random.default_rng(seed), [0, 2, 0, 2, 5][seed % 5]
     X, y = messy_table(seed, 90, n_classes, blanks=rng.choice([0, 0, 0.2]))
     X["twin"] = -X["smooth"]  # ties with it, and must lose
     if not n_classes:
@@ -138,24 +138,16 @@ def test_histograms_filled_in_threads(n_jobs, worth_threads):
     check_engines(dt.GradientBoostingRegressor(2, max_depth=4), *worth_threads, n_jobs=n_jobs)
 
 
-def test_the_grower_does_the_part_of_a_helper_that_never_comes(worth_threads, monkeypatch):
-    was_asked = threading.Event()
-    monkeypatch.setattr(teamwork, "help_fill", lambda *_: was_asked.set())
+def test_the_grower_does_the_part_of_a_thread_that_never_comes(worth_threads, monkeypatch):
+    offers = []
+
+    def never_begun(*_):
+        offers.append(Future())
+        return offers[-1]
+
+    monkeypatch.setattr("dtutils.compiled.grower.CompiledGrower._helpers", Mock(submit=never_begun))
     check_engines(dt.GradientBoostingRegressor(2, max_depth=4), *worth_threads, n_jobs=3)
-    assert was_asked.wait(60)
-
-
-def test_an_interrupted_fit_dismisses_its_helpers(worth_threads, monkeypatch):
-    flags = []
-
-    def interrupted(*bundles):
-        flags.append(bundles[-1].flags)
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr("dtutils.compiled.kernels.growth.grow", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        dt.GradientBoostingRegressor(n_jobs=3, engine="compiled").fit(*worth_threads)
-    assert flags[0].tolist() == [teamwork.DISMISSED] * 3
+    assert offers
 
 
 @pytest.mark.parametrize("sign", [1, -1])

@@ -1,133 +1,100 @@
-"""Record a node's question, and move its rows into those of its two children."""
+"""Move a node's rows into those of its two children, and record its question."""
 
 import math
 
-from numpy import uint64 as unsigned  # an index that numba need not check for being negative
-
-from dtutils.compiled.kernels.bundles import (
-    ALL_BITS,
-    BLANK_BIN,
-    N_CATEGORIES,
-    Categories,
-    Cut,
-    Nodes,
-    Work,
-)
-from dtutils.compiled.kernels.categories import PRESENT, choose_sides
-from dtutils.compiled.kernels.jit import inlined, kernel, pasted, signed
-from dtutils.formulas.rounding import TOLERANCE
+from dtutils.compiled.kernels.bundles import NONE, Categories, Record, Table, Work
+from dtutils.compiled.kernels.jit import inlined, kernel, signed, unsigned
+from dtutils.formulas.rounding import outweighs
 from dtutils.tables.arrays import Floats, Ints
 
-
-@pasted
-def divide_by_threshold(
-    number: int, rows: Ints, in_order: Ints, cut: Cut, row_bits: int, work: Work, nodes: Nodes
-) -> int:
-    """Return the number of rows that went left."""
-    if cut.low + 1 == cut.high:  # after the last known row
-        nodes.threshold[number] = math.inf
-    else:
-        nodes.low[number] = in_order[cut.low] & row_bits
-        nodes.high[number] = in_order[cut.low + 1] & row_bits
-    _mark_by_position(work.goes_right, in_order, cut, row_bits)
-    return partition(rows, work.spare_rows, work.goes_right, row_bits)
-
-
-@pasted
-def divide_by_bin(number: int, rows: Ints, bins: Ints, cut: Cut, work: Work, nodes: Nodes) -> int:
-    """Return the number of rows that went left."""
-    if cut.high == BLANK_BIN:
-        nodes.threshold[number] = math.inf
-    else:
-        nodes.low[number], nodes.high[number] = cut.low, cut.high
-    return _partition_by_bin(rows, work.spare_rows, bins, cut)
-
-
-@pasted
-def divide_by_category(
-    number: int, rows: Ints, codes: Ints, cut: Cut, work: Work, groups: Categories, nodes: Nodes
-) -> tuple[int, bool]:
-    """Return the number of rows that went left, and whether they are the cut's right side."""
-    swapped, start = choose_sides(cut, groups), work.counters[N_CATEGORIES]
-    n_listed = _list_left_side(groups, nodes.categories[start:])
-    work.counters[N_CATEGORIES] += n_listed
-    nodes.category_start[number], nodes.n_categories[number] = start, n_listed
-    nodes.blank_branch[number] = 1
-    if n_listed == groups.lengths[PRESENT]:
-        nodes.threshold[number] = math.inf
-    _mark_by_category(work.goes_right, rows, codes, groups.goes_right)
-    return partition(rows, work.spare_rows, work.goes_right, signed(ALL_BITS)), swapped
+inlined(outweighs)
 
 
 @kernel
-def partition(entries: Ints, spare: Ints, goes_right: Ints, row_bits: int) -> int:
-    """Move the marked rows behind the others, keeping their order. Return how many are not.
+def divide(
+    node: Record, grown: Record, cut: Record, table: Table, goes_right: Ints, work: Work
+) -> int:
+    """Put the rows of the cut's left side first, and return their number."""
+    column, rows = table.columns[cut.feature], work.rows[node.start : node.stop]
+    if column.first_bin != NONE:
+        if not column.is_text:
+            grown.low, grown.high = cut.low, cut.high
+            for code in range(column.blank):
+                goes_right[code] = code > cut.low
+        goes_right[column.blank] = not cut.blanks_left
+        return partition(rows, work.spare_rows, table.bins[cut.feature], goes_right)
+
+    codes, marks = table.codes[cut.feature], work.marks
+    if column.is_text:
+        goes_right[column.blank] = not cut.blanks_left
+        for row in rows:
+            marks[row] = goes_right[codes[row]]
+    else:
+        low, high, stays = cut.low, cut.high, column.blank if cut.blanks_left else NONE
+        low_row = high_row = rows[0]
+        for row in rows:
+            code = signed(codes[row])
+            marks[row] = (code > low) & (code != stays)
+            low_row = row if code == low else low_row
+            high_row = row if code == high else high_row
+        grown.low, grown.high = low_row, high_row
+    is_marked = work.is_marked
+    if len(rows) > 2:
+        for line in range(len(table.lists)):
+            partition(table.lists[line, node.start : node.stop], work.spare_rows, marks, is_marked)
+    return partition(rows, work.spare_rows, marks, is_marked)
+
+
+@inlined
+def partition(rows: Ints, spare: Ints, codes: Ints, goes_right: Ints) -> int:
+    """Move some rows behind the others, keeping their order. Return how many stay in front.
 
     Each row is written to both sides and only one side advances: a branch here would be
     mispredicted half the time.
     """
-    n_right = unsigned(0)
-    for i in range(unsigned(len(entries))):
-        entries[i - n_right] = spare[n_right] = entry = entries[i]
-        n_right += unsigned(goes_right[unsigned((entry & row_bits) >> 5)] >> (entry & 31) & 1)
-    return _put_behind(entries, spare, signed(n_right))
-
-
-@inlined
-def _partition_by_bin(rows: Ints, spare: Ints, bins: Ints, cut: Cut) -> int:
-    """The same for the rows above a bin, which need no marks."""
-    n_right, shift = unsigned(0), signed(cut.blanks_left)  # adding 1 wraps the blank bin round to 0
-    for i in range(unsigned(len(rows))):
-        rows[i - n_right] = spare[n_right] = row = rows[i]
-        n_right += unsigned((signed(bins[row]) + shift) & BLANK_BIN > cut.low + shift)
-    return _put_behind(rows, spare, signed(n_right))
-
-
-@inlined
-def _put_behind(entries: Ints, spare: Ints, n_right: int) -> int:
-    right = entries[len(entries) - n_right :]
+    n_right = 0
+    for i in range(len(rows)):
+        rows[unsigned(i - n_right)] = spare[unsigned(n_right)] = row = rows[i]
+        n_right += signed(goes_right[codes[row]])
+    n_left = len(rows) - n_right
     for i in range(n_right):
-        right[i] = spare[i]
-    return len(entries) - n_right
+        rows[unsigned(n_left + i)] = spare[i]
+    return n_left
 
 
-@inlined
-def _mark(marks: Ints, row: int, goes_right: bool) -> None:
-    """Set the row's bit. With a byte for each row, a large table's marks would miss the cache."""
-    word, bit = unsigned(row >> 5), row & 31
-    marks[word] = signed(marks[word]) & ~(1 << bit) | signed(goes_right) << bit
-
-
-@inlined
-def _mark_by_position(marks: Ints, in_order: Ints, cut: Cut, row_bits: int) -> None:
-    for i in range(len(in_order)):
-        goes_right = i > cut.low if i < cut.high else not cut.blanks_left
-        _mark(marks, signed(in_order[i]) & row_bits, goes_right)
-
-
-@inlined
-def _mark_by_category(marks: Ints, rows: Ints, codes: Ints, goes_right: Ints) -> None:
+@kernel
+def weigh(rows: Ints, weights: Floats) -> float:
+    if len(weights) == 0:
+        return float(len(rows))
+    weight = 0.0
     for row in rows:
-        _mark(marks, signed(row), goes_right[codes[row]] == 1)
+        weight += weights[row]
+    return weight
 
 
 @inlined
-def _list_left_side(groups: Categories, listed: Ints) -> int:
-    n_listed = 0
-    for code in groups.present[: groups.lengths[PRESENT]]:
-        if not groups.goes_right[code]:
-            listed[n_listed] = code - 1
-            n_listed += 1
-    return n_listed
+def ask_threshold(grown: Record, cut: Record, blank: int, left: float, right: float) -> None:
+    """Without blanks to learn from, any later ones will go to the heavier side."""
+    blanks_left = cut.blanks_left if cut.saw_blanks else outweighs(left, right)
+    grown.blank_branch = 0 if blanks_left else 1
+    if cut.high == blank:
+        grown.threshold, grown.low = math.inf, NONE
 
 
-@inlined
-def left_is_larger(rows: Ints, n_left: int, weights: Floats, equal_weights: bool) -> bool:
-    if equal_weights:
-        return 2 * n_left > len(rows)
-    left, right = 0.0, 0.0
-    for row in rows[:n_left]:
-        left += weights[row]
-    for row in rows[n_left:]:
-        right += weights[row]
-    return left > right * (1 + TOLERANCE)
+@kernel
+def ask_categories(
+    grown: Record, cut: Record, sides: Categories, listed: Ints, left: float, right: float
+) -> bool:
+    """List the side without blanks, or else the lighter. Return whether it is the cut's right."""
+    present, goes_right = sides
+    swapped = cut.blanks_left
+    if not cut.saw_blanks:
+        swapped = not outweighs(right, left) if goes_right[present[0]] else outweighs(left, right)
+    for i in range(cut.n_present):
+        if goes_right[present[i]] == swapped:
+            listed[grown.category_start + grown.n_categories] = present[i]
+            grown.n_categories += 1
+    grown.blank_branch = 1
+    if grown.n_categories == cut.n_present:
+        grown.threshold = math.inf
+    return swapped

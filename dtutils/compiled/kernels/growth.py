@@ -3,194 +3,154 @@
 import math
 
 from dtutils.compiled.kernels.bundles import (
-    N_CATEGORIES,
-    N_NODES,
-    N_WAITING,
     NEWTON_STEP,
-    NOBODY,
-    TO_COUNT,
+    NONE,
+    SQUARED_ERROR,
     Categories,
-    Cut,
-    Histograms,
+    Classes,
+    Growth,
     Limits,
-    Lists,
-    Node,
-    Nodes,
-    Scoring,
+    Record,
+    Rules,
     Table,
     Targets,
     Work,
 )
-from dtutils.compiled.kernels.division import (
-    divide_by_bin,
-    divide_by_category,
-    divide_by_threshold,
-    left_is_larger,
-    partition,
-)
-from dtutils.compiled.kernels.jit import entry_point, inlined, pasted, signed
+from dtutils.compiled.kernels.division import ask_categories, ask_threshold, divide, weigh
+from dtutils.compiled.kernels.histograms import fill_histograms
+from dtutils.compiled.kernels.jit import entry_point, inlined, kernel
 from dtutils.compiled.kernels.search import best_split
-from dtutils.compiled.kernels.summaries import summarise_rows, summarise_step
-from dtutils.compiled.kernels.teamwork import fill_together
-from dtutils.tables.arrays import Ints
+from dtutils.compiled.kernels.summaries import summarise_classes, summarise_errors, summarise_step
+from dtutils.tables.arrays import Array, Ints
 from dtutils.tree.constants import LEAF, Stop
 from dtutils.tree.draws import child_seed
 
-_CELLS_BETWEEN_PAUSES = 100_000_000  # a fraction of a second
+_CELLS_BETWEEN_PAUSES = 30_000_000  # a fraction of a second
 
 
 @entry_point
 def grow(
     table: Table,
+    binned: Ints,
     targets: Targets,
-    scoring: Scoring,
+    classes: Classes,
+    rules: Rules,
     limits: Limits,
+    sides: Categories,
     work: Work,
-    groups: Categories,
-    nodes: Nodes,
-    lists: Lists | None,
-    histograms: Histograms | None,
+    growth: Growth,
 ) -> None:
-    """Split waiting nodes. Pause so that Python can add room or be interrupted.
-
-    Given None for `lists`, numba drops the code under `if lists is not None`, and likewise for
-    `histograms`. So a model waits only for its own split finder to be compiled.
-    """
-    cells = 0
-    while work.counters[N_WAITING] and cells < _CELLS_BETWEEN_PAUSES:
-        if histograms is not None and work.counters[TO_COUNT] != NOBODY:
-            fill_together(histograms, targets.pairs, work)
-            work.counters[TO_COUNT] = NOBODY
-        if not _has_room(work, groups, nodes):
+    """Split waiting nodes. Pause so that Python can add room, use threads or be interrupted."""
+    progress, waiting, cut, cells = growth.progress[0], growth.waiting, work.cut[0], 0
+    while progress.n_waiting and cells < _CELLS_BETWEEN_PAUSES:
+        if progress.to_count != NONE:
+            node = waiting[progress.to_count]
+            if node.stop - node.start >= limits.rows_to_share:
+                return
+            fill_histograms(binned, table, targets.pairs, work.rows, growth)
+            progress.to_count = NONE
+        if progress.n_waiting == len(waiting):
+            return
+        if progress.n_categories + len(sides.present) > len(growth.categories):
             return
 
-        work.counters[N_WAITING] -= 1
-        place = work.counters[N_WAITING]
-        number, depth, seed = work.waiting[place, 0], work.waiting[place, 3], work.waiting[place, 4]
-        if lists is not None and scoring.criterion != NEWTON_STEP:  # only boosting lacks lists
-            node = summarise_rows(place, targets, scoring, work, nodes.value[number])
-        else:
-            node = summarise_step(place, scoring, limits, work, nodes.value[number])
+        progress.n_waiting -= 1
+        node = waiting[progress.n_waiting]
+        grown, value = growth.nodes[node.number], growth.values[node.number]
         rows = work.rows[node.start : node.stop]
-        cells += len(rows) * len(work.features)
-        _make_leaf(number, node, nodes)
+        cells += len(rows) * len(table.features)
+        if rules.criterion == NEWTON_STEP:
+            summarise_step(node, rules, limits, value)
+        elif rules.criterion == SQUARED_ERROR:
+            summarise_errors(node, rows, targets.pairs, targets.y, value)
+        else:
+            summarise_classes(node, rows, targets.pairs, classes, rules, value)
+        _make_leaf(grown, node)
 
-        stop = _reason_to_stop(node, depth, limits)
+        stop = Stop.PURE if node.is_pure else _reason_to_stop(node, rules, limits)
         if stop == Stop.NOT_A_LEAF:
-            feature, cut = best_split(
-                node, seed, table, targets, scoring, limits, work, groups, lists, histograms
-            )
-            gain = 0.0 if abs(cut.gain) <= node.noise else cut.gain
-            if cut.score == -math.inf:
-                stop = Stop.NO_QUESTION
-            elif _gains_too_little(gain, node, limits):
-                stop = Stop.MIN_GAIN
-            else:
-                nodes.feature[number], nodes.gain[number] = feature, gain
-                _split(cut, node, table, targets, limits, work, groups, nodes, lists, histograms)
-        nodes.stop[number] = stop.value
-        if stop != Stop.NOT_A_LEAF and scoring.criterion == NEWTON_STEP:
-            step = nodes.value[number, 0]
-            for row in rows:
-                work.steps[row] = step
+            best_split(node, limits.max_features, rules, table, targets.pairs, classes, sides, work)
+            stop = _reason_to_refuse(cut, node, limits)
+        grown.stop = stop.value
+        if stop != Stop.NOT_A_LEAF:
+            for row in rows if rules.criterion == NEWTON_STEP else rows[:0]:
+                growth.steps[row] = value[0]
+            continue
+
+        grown.feature, grown.gain, grown.saw_blanks = cut.feature, cut.gain, cut.saw_blanks
+        grown.first_child, grown.n_children = progress.n_nodes, 2
+        n_left = divide(node, grown, cut, table, sides.goes_right, work)
+        left, right, swapped = cut.weight, node.weight - cut.weight, False
+        if rules.criterion == NEWTON_STEP:  # those are Hessians
+            left = weigh(rows[:n_left], targets.weights)
+            right = weigh(rows[n_left:], targets.weights)
+        if table.columns[cut.feature].is_text:
+            grown.category_start = progress.n_categories
+            swapped = ask_categories(grown, cut, sides, growth.categories, left, right)
+            progress.n_categories += grown.n_categories
+        else:
+            ask_threshold(grown, cut, table.columns[cut.feature].blank, left, right)
+        _add_children(progress, waiting, cut, n_left, swapped)
+        if len(binned):
+            _plan_histograms(progress, waiting, rules, limits)
 
 
 @inlined
-def _reason_to_stop(node: Node, depth: int, limits: Limits) -> Stop:
-    if node.is_pure:
-        return Stop.PURE
-    if depth == limits.max_depth:
+def _make_leaf(grown: Record, node: Record) -> None:
+    """The rest of a leaf is 0, as the array starts."""
+    grown.n_rows, grown.weight, grown.impurity = node.stop - node.start, node.weight, node.impurity
+    grown.feature, grown.first_child, grown.threshold, grown.low = LEAF, LEAF, math.nan, NONE
+
+
+@inlined
+def _reason_to_stop(node: Record, rules: Rules, limits: Limits) -> Stop:
+    if node.depth == limits.max_depth:
         return Stop.MAX_DEPTH
     if node.stop - node.start < limits.min_samples_split:
         return Stop.MIN_SAMPLES_SPLIT
-    return Stop.NOT_A_LEAF
+    return Stop.NO_QUESTION if node.weight < 2 * rules.min_child_weight else Stop.NOT_A_LEAF
 
 
 @inlined
-def _gains_too_little(gain: float, node: Node, limits: Limits) -> bool:
-    return (
-        gain <= limits.min_gain + node.noise
-        or (gain + node.noise) * node.weight < limits.min_weighted_gain
-    )
+def _reason_to_refuse(cut: Record, node: Record, limits: Limits) -> Stop:
+    if cut.score == -math.inf:
+        return Stop.NO_QUESTION
+    if abs(cut.gain) <= node.noise:
+        cut.gain = 0.0
+    if cut.gain <= limits.min_gain + node.noise:
+        return Stop.MIN_GAIN
+    is_too_little = (cut.gain + node.noise) * node.weight < limits.min_weighted_gain
+    return Stop.MIN_GAIN if is_too_little else Stop.NOT_A_LEAF
 
 
-@pasted
-def _split(
-    cut: Cut,
-    node: Node,
-    table: Table,
-    targets: Targets,
-    limits: Limits,
-    work: Work,
-    groups: Categories,
-    nodes: Nodes,
-    lists: Lists | None,
-    histograms: Histograms | None,
+@kernel
+def _add_children(
+    progress: Record, waiting: Array, cut: Record, n_left: int, swapped: bool
 ) -> None:
-    """Divide the node's rows, and put its two children on the waiting list."""
-    number = work.waiting[node.place, 0]
-    feature, rows = nodes.feature[number], work.rows[node.start : node.stop]
-    depth, seed = work.waiting[node.place, 3] + 1, work.waiting[node.place, 4]
-    row_bits, n_left, swapped = targets.grading.row_bits, 0, False
-    if table.is_categorical[feature]:
-        codes = table.codes[feature]
-        n_left, swapped = divide_by_category(number, rows, codes, cut, work, groups, nodes)
-    else:
-        if histograms is not None:
-            n_left = divide_by_bin(number, rows, histograms.bins[feature], cut, work, nodes)
-        elif lists is not None:
-            in_order = lists.entries[lists.line[feature]][node.start : node.stop]
-            n_left = divide_by_threshold(number, rows, in_order, cut, row_bits, work, nodes)
-        blanks_left = cut.blanks_left
-        if not cut.saw_blanks:
-            blanks_left = left_is_larger(rows, n_left, targets.weights, limits.equal_weights)
-        nodes.blank_branch[number] = 0 if blanks_left else 1
-
-    first_child, middle = work.counters[N_NODES], node.start + n_left
-    nodes.first_child[number], nodes.n_children[number] = first_child, 2
-    nodes.saw_blanks[number] = cut.saw_blanks
-    work.counters[N_NODES] += 2
-    work.counters[N_WAITING] += 2
-    for branch in range(2):
-        place = node.place + 1 - branch  # the first child on top, so that it is next
-        entry, sums = work.waiting[place], work.waiting_sums[place]
-        entry[0], entry[3], entry[4] = first_child + branch, depth, child_seed(seed, branch)
-        entry[1], entry[2] = (middle, node.stop) if branch else (node.start, middle)
-        sums[0], sums[1] = cut.left_weight, cut.left_total
-        if (branch == 1) != swapped:
-            sums[0], sums[1] = node.weight - cut.left_weight, node.total - cut.left_total
-
-    if depth != limits.max_depth and max(n_left, len(rows) - n_left) >= limits.min_samples_split:
-        if histograms is not None:
-            work.counters[TO_COUNT] = 1 if 2 * n_left > len(rows) else 0
-        elif lists is not None:
-            for line in range(len(lists.entries)):
-                in_order = lists.entries[line][node.start : node.stop]
-                partition(in_order, work.spare_rows, work.goes_right, row_bits)
+    """The second child takes its parent's place, and the first goes on top, so that it is next."""
+    second, first = waiting[progress.n_waiting], waiting[progress.n_waiting + 1]
+    start, stop, weight, total = second.start, second.stop, second.weight, second.total
+    first.number, second.number = progress.n_nodes, progress.n_nodes + 1
+    first.depth = second.depth = second.depth + 1
+    first.seed, second.seed = child_seed(second.seed, 0), child_seed(second.seed, 1)
+    left, right = (second, first) if swapped else (first, second)
+    left.start, left.stop, right.start, right.stop = start, start + n_left, start + n_left, stop
+    left.weight, left.total = cut.weight, cut.total
+    right.weight, right.total = weight - cut.weight, total - cut.total
+    progress.n_nodes += 2
+    progress.n_waiting += 2
 
 
-@pasted
-def _make_leaf(number: int, node: Node, nodes: Nodes) -> None:
-    """The rest of a leaf is 0, as the arrays start."""
-    nodes.n_rows[number] = node.stop - node.start
-    nodes.weight[number], nodes.impurity[number] = node.weight, node.impurity
-    nodes.feature[number] = nodes.first_child[number] = nodes.low[number] = LEAF
-    nodes.threshold[number] = math.nan
-
-
-@pasted
-def _has_room(work: Work, groups: Categories, nodes: Nodes) -> bool:
-    """Whether one more split fits."""
-    return work.counters[N_WAITING] < len(work.waiting) and (
-        work.counters[N_CATEGORIES] + len(groups.present) <= len(nodes.categories)
-    )
-
-
-@entry_point
-def keep_rows(sorted_rows: Ints, lines: Ints, is_kept: Ints, kept_rows: Ints) -> None:
-    """Copy some lines of sorted rows, leaving out the rows that take no part."""
-    for i, line in enumerate(lines):
-        kept, n_kept = kept_rows[i], 0
-        for row in sorted_rows[line]:
-            kept[n_kept] = row  # overwritten unless it is kept, so a line has one spare entry
-            n_kept += signed(is_kept[row])
+@kernel
+def _plan_histograms(progress: Record, waiting: Array, rules: Rules, limits: Limits) -> None:
+    """If either new child may split, the smaller is counted. The larger gets the parent's slot."""
+    top = progress.n_waiting - 1
+    first, second = waiting[top], waiting[top - 1]
+    if Stop.NOT_A_LEAF in (
+        _reason_to_stop(first, rules, limits),
+        _reason_to_stop(second, rules, limits),
+    ):
+        progress.to_count, progress.sibling = top, top - 1
+        if first.stop - first.start > second.stop - second.start:
+            progress.to_count, progress.sibling = top - 1, top
+            first.slot, second.slot = second.slot, first.slot

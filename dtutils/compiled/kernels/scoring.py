@@ -2,8 +2,6 @@
 
 import math
 
-from numpy import uint64 as unsigned  # an index that numba need not check for being negative
-
 from dtutils.compiled.kernels.bundles import (
     BLANKS,
     ERROR,
@@ -11,107 +9,116 @@ from dtutils.compiled.kernels.bundles import (
     GINI,
     LEFT,
     NEWTON_STEP,
-    SQUARED_ERROR,
     TOTAL,
-    Cut,
-    Node,
-    Scoring,
+    Record,
+    Rules,
+    Sums,
 )
-from dtutils.compiled.kernels.jit import inlined, signed
+from dtutils.compiled.kernels.jit import inlined, kernel, signed, unsigned
+from dtutils.formulas.rounding import COST_NOISE
+from dtutils.tables.arrays import Floats
 
 
 @inlined
-def no_cut() -> Cut:
-    return Cut(-math.inf, 0.0, 0, 0, False, False, 0.0, 0.0)
-
-
-@inlined
-def x_log_x(scoring: Scoring, x: float) -> float:
-    if len(scoring.x_log_x):
-        return scoring.x_log_x[unsigned(signed(x))]
+def x_log_x(logs: Floats, x: float) -> float:
+    if len(logs):
+        return logs[unsigned(signed(x))]
     return x * math.log2(x) if x > 0 else 0.0
 
 
 @inlined
-def pair_cost(scoring: Scoring, weight: float, total: float) -> float:
+def pair_cost(rules: Rules, logs: Floats, weight: float, total: float) -> float:
     """The cost of a group that a pair of sums describes."""
-    if scoring.n_classes == 0:
-        return -total * total / (weight + scoring.reg_lambda)
-    if scoring.criterion == GINI:
+    if rules.n_classes == 0:
+        return -total * total / (weight + rules.reg_lambda)
+    if rules.criterion == GINI:
         return 2 * total * (weight - total) / weight
-    if scoring.criterion == ERROR:
+    if rules.criterion == ERROR:
         return min(total, weight - total)
-    return x_log_x(scoring, weight) - x_log_x(scoring, total) - x_log_x(scoring, weight - total)
+    return x_log_x(logs, weight) - x_log_x(logs, total) - x_log_x(logs, weight - total)
 
 
 @inlined
-def class_costs(scoring: Scoring, left: float, right: float, blanks_left: bool) -> float:
-    """The cost of both sides together, from `scoring.counts`: for more than two classes."""
-    counts, left_sum, right_sum = scoring.counts, 0.0, 0.0
-    for k in range(scoring.n_classes):
+def class_costs(
+    rules: Rules, logs: Floats, counts: Floats, left: float, right: float, blanks_left: bool
+) -> float:
+    """The cost of both sides together, for more than two classes."""
+    left_sum, right_sum = 0.0, 0.0
+    for k in range(rules.n_classes):
         in_left = counts[LEFT, k] + blanks_left * counts[BLANKS, k]
         in_right = counts[TOTAL, k] - in_left
-        if scoring.criterion == GINI:
+        if rules.criterion == GINI:
             left_sum += in_left * in_left
             right_sum += in_right * in_right
-        elif scoring.criterion == ERROR:
+        elif rules.criterion == ERROR:
             left_sum, right_sum = max(left_sum, in_left), max(right_sum, in_right)
         else:
-            left_sum += x_log_x(scoring, in_left)
-            right_sum += x_log_x(scoring, in_right)
-    if scoring.criterion == GINI:
+            left_sum += x_log_x(logs, in_left)
+            right_sum += x_log_x(logs, in_right)
+    if rules.criterion == GINI:
         return left - left_sum / left + right - right_sum / right
-    if scoring.criterion == ERROR:
+    if rules.criterion == ERROR:
         return left - left_sum + right - right_sum
-    return x_log_x(scoring, left) - left_sum + x_log_x(scoring, right) - right_sum
+    return x_log_x(logs, left) - left_sum + x_log_x(logs, right) - right_sum
 
 
 @inlined
-def score_and_gain(
-    scoring: Scoring, node: Node, left: float, left_total: float, blanks_left: bool
-) -> tuple[float, float]:
-    """Score the split whose left side has these sums. −∞ if it is not allowed."""
-    right = node.weight - left
-    if right <= 0 or min(left, right) < scoring.min_child_weight:
-        return -math.inf, 0.0
-    if scoring.n_classes > 2:
-        cost = class_costs(scoring, left, right, blanks_left)
-    else:
-        right_total = node.total - left_total
-        cost = pair_cost(scoring, left, left_total) + pair_cost(scoring, right, right_total)
-    if scoring.criterion == NEWTON_STEP:
-        return node.cost - cost, node.cost - cost
-    gain = (node.cost - cost) / node.weight
-    if scoring.criterion != GAIN_RATIO:
-        return gain, gain
-    if gain <= node.noise:
-        return 0.0, gain
-    split_cost = x_log_x(scoring, node.weight) - x_log_x(scoring, left) - x_log_x(scoring, right)
-    return gain * node.weight / split_cost, gain
+def offer(
+    cut: Record, node: Record, rules: Rules, logs: Floats, counts: Floats, known: Sums, blank: Sums
+) -> bool:
+    """Try the split with `known` on the left, and the blanks on the right and then on the left.
 
-
-@inlined
-def bar_to_clear(scoring: Scoring, node: Node, score: float) -> float:
-    """The χ = s²/(left·right) without which a split cannot reach `score`.
-
-    Here s is how far the left side's total is from its fair share. The gain is χ for squared
-    error and 2χ for Gini; for entropy, it is at most χ/(p(1−p)·ln 2); and λ can add only so much
-    in boosting. So most candidates are dismissed with no division and no logarithm.
+    Return whether it is the best so far, and so is now in `cut`.
     """
-    score -= node.noise
-    if scoring.n_classes > 2 or scoring.criterion == GAIN_RATIO or score <= 0:
+    is_best = False
+    for way in range(2 if blank.n_rows else 1):
+        n_left = known.n_rows + way * blank.n_rows
+        left, total = known.weight + way * blank.weight, known.total + way * blank.total
+        right = node.weight - left
+        if (
+            min(n_left, node.stop - node.start - n_left) < rules.min_samples_leaf
+            or min(left, right) < rules.min_child_weight
+            or right <= 0
+        ):
+            continue
+        if rules.n_classes > 2:
+            cost = class_costs(rules, logs, counts, left, right, way == 1)
+        else:
+            cost = pair_cost(rules, logs, left, total)
+            cost += pair_cost(rules, logs, right, node.total - total)
+        score = gain = (node.cost - cost) / (1.0 if rules.criterion == NEWTON_STEP else node.weight)
+        if rules.criterion == GAIN_RATIO:
+            split_cost = x_log_x(logs, node.weight) - x_log_x(logs, left) - x_log_x(logs, right)
+            score = gain * node.weight / split_cost if gain > node.noise else 0.0
+        if cut.score < score and cut.score <= cut.enough:
+            cut.previous, cut.score, cut.gain = cut.score, score, gain
+            cut.weight, cut.total = left, total
+            cut.blanks_left, cut.saw_blanks = way == 1, blank.n_rows > 0
+            is_best = True
+    return is_best
+
+
+@kernel
+def bar_to_clear(cut: Record, node: Record, rules: Rules) -> float:
+    """The sum of both sides' total²/(weight + λ) without which a split cannot beat `cut`.
+
+    Less the node's own, that sum is the fall in cost in boosting and for squared error, half
+    of it for Gini, and at least p(1−p)·ln 2 times it for entropy.
+    """
+    fall = cut.score - node.noise
+    if fall <= 0 or rules.n_classes > 2 or rules.criterion in (GAIN_RATIO, ERROR):
         return -1.0
-    if scoring.criterion == ERROR:
-        return -1.0
-    if scoring.criterion == NEWTON_STEP:
-        return (score - node.total * node.total / node.weight - node.cost) / node.weight
-    if scoring.criterion == SQUARED_ERROR:
-        return score
-    p = node.mean
-    return score / 2 if scoring.criterion == GINI else score * p * (1 - p) * math.log(2)
+    if rules.criterion != NEWTON_STEP:
+        fall *= node.weight
+    if rules.n_classes == 2:
+        p = node.total / node.weight
+        fall *= 0.5 if rules.criterion == GINI else p * (1 - p) * math.log(2)
+    return (fall + node.total * node.total / (node.weight + rules.reg_lambda)) * (1 - COST_NOISE)
 
 
 @inlined
-def clears(bar: float, node: Node, left: float, left_total: float) -> bool:
-    s = left_total - node.mean * left
-    return s * s >= bar * left * (node.weight - left)
+def falls_short(bar: float, node: Record, rules: Rules, weight: float, total: float) -> bool:
+    """Dismisses most candidates with no division and no logarithm."""
+    left, right = weight + rules.reg_lambda, node.weight - weight + rules.reg_lambda
+    rest = node.total - total
+    return total * total * right + rest * rest * left < bar * left * right

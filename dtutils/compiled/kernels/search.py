@@ -2,122 +2,106 @@
 
 import math
 
-import numpy as np
-
 from dtutils.compiled.kernels.bundles import (
     GAIN_RATIO,
     NEWTON_STEP,
+    NONE,
     Categories,
-    Cut,
-    Histograms,
-    Limits,
-    Lists,
-    Node,
-    Scoring,
+    Classes,
+    Record,
+    Rules,
     Table,
-    Targets,
     Work,
 )
-from dtutils.compiled.kernels.categories import scan_categories, shell_sort
-from dtutils.compiled.kernels.histogram_finder import scan_histogram
-from dtutils.compiled.kernels.jit import inlined, pasted, share
-from dtutils.compiled.kernels.scoring import no_cut
-from dtutils.compiled.kernels.shortlist import pick_favourite
-from dtutils.compiled.kernels.sorted_finder import scan_sorted
+from dtutils.compiled.kernels.categories import scan_categories
+from dtutils.compiled.kernels.histograms import add_up
+from dtutils.compiled.kernels.jit import inlined, kernel
+from dtutils.compiled.kernels.sorting import sort_keys, sort_rows
+from dtutils.compiled.kernels.thresholds import scan_bins, scan_rows
 from dtutils.formulas.rounding import TOLERANCE
-from dtutils.tables.arrays import Ints
+from dtutils.tables.arrays import Array, Ints
 from dtutils.tree.draws import child_seed, draw_feature, mix
 
 for shared_function in (mix, child_seed, draw_feature):
-    share(shared_function)
+    inlined(shared_function)
 
 
-@pasted
+@kernel
 def best_split(
-    node: Node,
-    seed: int,
+    node: Record,
+    max_features: int,
+    rules: Rules,
     table: Table,
-    targets: Targets,
-    scoring: Scoring,
-    limits: Limits,
+    pairs: Array,
+    classes: Classes,
+    sides: Categories,
     work: Work,
-    groups: Categories,
-    lists: Lists | None,
-    histograms: Histograms | None,
-) -> tuple[int, Cut]:
-    """The best split on the features drawn for this node, drawing on if they have none."""
-    drawn, n_tried = work.drawn, 0
+) -> None:
+    """Leave in `work.cut` the best split on the features drawn, drawing on if they have none."""
+    columns, features, _, all_codes, histograms, lists = table
+    all_rows, spare_rows, _, _, keys, bins, drawn, cuts = work
+    rows, cut = all_rows[node.start : node.stop], cuts[0]
+    cut.score, cut.enough = -math.inf, node.impurity - node.noise / 4  # no impurity is left
+    if rules.criterion in (GAIN_RATIO, NEWTON_STEP):
+        cut.enough = math.inf
     for i in range(len(drawn)):
-        drawn[i] = work.features[i]
-    while n_tried < len(drawn):
-        n_drawn = min(max(limits.max_features, n_tried + 1), len(drawn))
-        if limits.max_features < len(drawn):
-            for i in range(n_tried, n_drawn):
-                draw_feature(drawn, i, seed)
-            shell_sort(drawn[n_tried:n_drawn])
-        features = drawn[n_tried:n_drawn]
-        feature, cut = _best_among(
-            features, node, table, targets, scoring, work, groups, lists, histograms
-        )
-        if cut.score > -math.inf:
-            return feature, cut
-        n_tried = n_drawn
-    return 0, no_cut()
+        drawn[i] = features[i]
+    first, last, is_first_look = 0, _draw(drawn, 0, max_features, node.seed, keys), True
+
+    while first < len(drawn):
+        for i in range(first, last):
+            column, codes, to_beat = columns[drawn[i]], all_codes[drawn[i]], cut.score
+            # With few codes, a histogram is quicker than any order.
+            has_few = column.blank * max(rules.n_classes, 2) <= (8 if column.is_text else 2) * len(
+                rows
+            )
+            in_order = spare_rows[: len(rows)]
+            if column.line != NONE:
+                in_order = lists[column.line, node.start : node.stop]
+            elif column.first_bin == NONE and not has_few:
+                sort_rows(rows, codes, keys, in_order)
+
+            if column.first_bin != NONE:
+                sums = histograms[node.slot, column.first_bin : column.first_bin + column.blank + 1]
+            elif has_few or column.is_text:
+                counted = rows if has_few else in_order
+                n_known = add_up(
+                    counted, codes, column.blank, not has_few, pairs, bins, classes.by_bin
+                )
+                sums = bins[: n_known + 1]
+            else:
+                sums = bins[:0]
+
+            if column.is_text:
+                scan_categories(sums, keys, classes, sides, rules, node, cut)
+            elif len(sums):
+                scan_bins(sums, classes, rules, node, cut)
+            else:
+                scan_rows(in_order, codes, column.blank, pairs, classes, rules, node, cut)
+            if cut.score > to_beat:
+                cut.feature = drawn[i]
+            if cut.score > cut.enough:
+                break
+
+        # The last term keeps a tie even where the score and the noise are both 0.
+        below_ties = cut.score - (node.noise + TOLERANCE * abs(cut.score) + 1e-300)
+        if cut.score == -math.inf:
+            first, last = last, _draw(drawn, last, last + 1, node.seed, keys)
+        elif is_first_look and cut.previous > below_ties:  # look again, for the first that ties
+            cut.score, cut.enough, is_first_look = below_ties, below_ties, False
+        else:
+            return
 
 
-@pasted
-def _best_among(
-    features: Ints,
-    node: Node,
-    table: Table,
-    targets: Targets,
-    scoring: Scoring,
-    work: Work,
-    groups: Categories,
-    lists: Lists | None,
-    histograms: Histograms | None,
-) -> tuple[int, Cut]:
-    """Scan every feature for the best score, then the first that ties with it for its first cut.
-
-    The favourite goes ahead of its turn, since a high score to beat rules the others out quickly.
-    """
-    favourite, cut = 0, no_cut()
-    if lists is not None and node.stop - node.start >= targets.grading.least_rows:
-        favourite = pick_favourite(features, node, table.is_categorical, lists)
-    can_be_perfect = scoring.criterion != GAIN_RATIO and scoring.criterion != NEWTON_STEP
-    # Given a literal False, numba would compile each finder a second time.
-    i, to_beat, take_first, is_ahead = favourite, -math.inf, bool(np.False_), favourite > 0
-    while True:
-        feature = features[i]
-        if table.is_categorical[feature]:
-            rows, codes = work.rows[node.start : node.stop], table.codes[feature]
-            cut = scan_categories(rows, codes, targets, scoring, node, groups, to_beat, take_first)
-        elif histograms is not None:
-            histogram = histograms.sums[node.place, feature]
-            cut = scan_histogram(histogram, scoring, node, to_beat, take_first)
-        elif lists is not None:
-            rows = lists.entries[lists.line[feature]][node.start : node.stop]
-            cut = scan_sorted(rows, feature, table, targets, scoring, node, to_beat, take_first)
-        if take_first:
-            return feature, cut
-
-        work.scores[i], to_beat = cut.score, max(to_beat, cut.score)
-        if is_ahead:
-            i, to_beat, is_ahead = 0, _below_ties(to_beat, node), False
-            continue
-        i += 1
-        if i == favourite:
-            i, to_beat = i + 1, max(to_beat, work.scores[i])
-        # Nothing can beat a split that leaves no impurity.
-        if i == len(features) or (can_be_perfect and to_beat >= node.impurity - node.noise / 4):
-            if to_beat == -math.inf:
-                return 0, cut
-            i, to_beat, take_first = 0, _below_ties(to_beat, node), True
-            while work.scores[i] <= to_beat:
-                i += 1
-
-
-@inlined
-def _below_ties(score: float, node: Node) -> float:
-    """The last term keeps a tie even where the score and the noise are both 0."""
-    return score - (node.noise + TOLERANCE * abs(score) + 1e-300)
+@kernel
+def _draw(drawn: Ints, start: int, stop: int, seed: int, keys: Ints) -> int:
+    """Draw features into these places, in ascending order. Return where they end."""
+    if stop >= len(drawn):
+        return len(drawn)
+    for i in range(start, stop):
+        draw_feature(drawn, i, seed)
+        keys[0, i - start] = drawn[i] << 32
+    sort_keys(keys, stop - start)
+    for i in range(start, stop):
+        drawn[i] = keys[0, i - start] >> 32
+    return stop

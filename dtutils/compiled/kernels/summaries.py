@@ -1,101 +1,70 @@
 """Add up a node's rows, and write to `value` what it would predict as a leaf."""
 
-from dtutils.compiled.kernels.bundles import (
-    ERROR,
-    GINI,
-    SQUARED_ERROR,
-    TOTAL,
-    Limits,
-    Node,
-    Scoring,
-    Targets,
-    Work,
-)
-from dtutils.compiled.kernels.jit import inlined
-from dtutils.compiled.kernels.scoring import pair_cost, x_log_x
+from dtutils.compiled.kernels.bundles import ERROR, GINI, TOTAL, Classes, Limits, Record, Rules
+from dtutils.compiled.kernels.jit import inlined, kernel, signed, unsigned
+from dtutils.compiled.kernels.scoring import x_log_x
 from dtutils.formulas.rounding import COST_NOISE, SHARE_NOISE, TOLERANCE
-from dtutils.tables.arrays import Floats, Ints
-
-Sums = tuple[float, float, float, float, bool]  # weight, total, cost, impurity, is_pure
+from dtutils.tables.arrays import Array, Floats, Ints
 
 
 @inlined
-def summarise_rows(
-    place: int, targets: Targets, scoring: Scoring, work: Work, value: Floats
-) -> Node:
-    start, stop = work.waiting[place, 1], work.waiting[place, 2]
-    rows = work.rows[start:stop]
-    if scoring.criterion == SQUARED_ERROR:
-        weight, total, cost, impurity, is_pure = _add_errors(rows, targets, value)
-        noise = TOLERANCE * impurity
-    else:
-        weight, total, cost, impurity, is_pure = _add_classes(rows, targets, scoring, value)
-        noise = TOLERANCE * impurity + SHARE_NOISE
-    return Node(start, stop, place, weight, total, total / weight, cost, impurity, noise, is_pure)
-
-
-@inlined
-def summarise_step(place: int, scoring: Scoring, limits: Limits, work: Work, value: Floats) -> Node:
+def summarise_step(node: Record, rules: Rules, limits: Limits, value: Floats) -> None:
     """For boosting, which knows a node's sums from its parent's split."""
-    start, stop = work.waiting[place, 1], work.waiting[place, 2]
-    H, G = work.waiting_sums[place, 0], work.waiting_sums[place, 1]
-    step = -G / (H + scoring.reg_lambda) if scoring.min_child_weight <= H else 0.0
+    H, G = node.weight, node.total
+    step = -G / (H + rules.reg_lambda) if rules.min_child_weight <= H else 0.0
     value[0] = limits.learning_rate * step + 0.0
-    cost = pair_cost(scoring, H, G)
+    node.cost = node.impurity = -G * G / (H + rules.reg_lambda)
     rounding = COST_NOISE * G * G + limits.resolution * limits.resolution
-    noise = rounding / (H + scoring.reg_lambda)
-    return Node(start, stop, place, H, G, G / H, cost, cost, noise, False)
+    node.noise = rounding / (H + rules.reg_lambda)
 
 
-@inlined
-def _add_errors(rows: Ints, targets: Targets, value: Floats) -> Sums:
-    """Find the mean, and rewrite each row's pair as its distance from it."""
-    y, pairs = targets.y, targets.pairs
+@kernel
+def summarise_errors(node: Record, rows: Ints, pairs: Array, y: Floats, value: Floats) -> None:
+    """Find the mean, and rewrite each row's total as its distance from it."""
     first, weight, offsets, is_pure = y[rows[0]], 0.0, 0.0, True
     for row in rows:
-        weight += pairs[row, 0]
-        offsets += pairs[row, 0] * (y[row] - first)
+        weight += pairs[row].weight
+        offsets += pairs[row].weight * (y[row] - first)
         is_pure &= y[row] == first
     mean_offset, total, squares = offsets / weight, 0.0, 0.0
     for row in rows:
         error = y[row] - first - mean_offset
-        pairs[row, 1] = weighted_error = pairs[row, 0] * error
+        pairs[row].total = weighted_error = pairs[row].weight * error
         total += weighted_error
         squares += weighted_error * error
     value[0] = first + mean_offset
-    return weight, total, -total * total / weight, squares / weight, is_pure
+    node.weight, node.total, node.cost = weight, total, -total * total / weight
+    node.impurity, node.is_pure = squares / weight, is_pure
+    node.noise = TOLERANCE * node.impurity
 
 
-@inlined
-def _add_classes(rows: Ints, targets: Targets, scoring: Scoring, value: Floats) -> Sums:
-    counts, weight = scoring.counts[TOTAL], 0.0
-    if scoring.n_classes == 2:  # kept in registers, which an array's entries cannot be
-        zeros, ones = 0.0, 0.0
+@kernel
+def summarise_classes(
+    node: Record, rows: Ints, pairs: Array, classes: Classes, rules: Rules, value: Floats
+) -> None:
+    counts, _, logs = classes
+    weight, zeros, ones = 0.0, 0.0, 0.0
+    if rules.n_classes == 2:  # kept in registers, which an array's entries cannot be
         for row in rows:
-            weight += targets.pairs[row, 0]
-            zeros += targets.pairs[row, 0] - targets.pairs[row, 1]
-            ones += targets.pairs[row, 1]
-        counts[0], counts[1] = zeros, ones
+            weight += pairs[row].weight
+            zeros += pairs[row].weight - pairs[row].total
+            ones += pairs[row].total
+        counts[TOTAL, 0], counts[TOTAL, 1] = zeros, ones
     else:
-        clear(counts)
+        for k in range(rules.n_classes):
+            counts[TOTAL, k] = 0.0
         for row in rows:
-            weight += targets.pairs[row, 0]
-            counts[targets.labels[row]] += targets.pairs[row, 0]
+            weight += pairs[row].weight
+            counts[TOTAL, unsigned(signed(pairs[row].total))] += pairs[row].weight
 
-    is_gini, n_present, largest = scoring.criterion == GINI, 0, 0.0
-    cost = weight if is_gini else x_log_x(scoring, weight)
-    for k in range(scoring.n_classes):
-        value[k] = counts[k] / weight
+    is_gini, n_present, largest = rules.criterion == GINI, 0, 0.0
+    cost = weight if is_gini else x_log_x(logs, weight)
+    for k in range(rules.n_classes):
+        value[k] = counts[TOTAL, k] / weight
         n_present += value[k] > 0
-        cost -= counts[k] * value[k] if is_gini else x_log_x(scoring, counts[k])
-        largest = max(largest, counts[k])
-    if scoring.criterion == ERROR:
-        cost = weight - largest
-    impurity = 0.0 if n_present == 1 else max(cost / weight, 0.0)
-    return weight, counts[scoring.n_classes - 1], cost, impurity, n_present == 1
-
-
-@inlined
-def clear(values: Floats) -> None:
-    for i in range(len(values)):
-        values[i] = 0
+        cost -= counts[TOTAL, k] * value[k] if is_gini else x_log_x(logs, counts[TOTAL, k])
+        largest = max(largest, counts[TOTAL, k])
+    node.weight, node.total, node.is_pure = weight, ones, n_present == 1
+    node.cost = weight - largest if rules.criterion == ERROR else cost
+    node.impurity = 0.0 if node.is_pure else max(node.cost / weight, 0.0)
+    node.noise = TOLERANCE * node.impurity + SHARE_NOISE
