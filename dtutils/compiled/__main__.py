@@ -8,12 +8,10 @@ import dtutils
 
 
 def use_every_kernel() -> None:
-    X = np.arange(150_000).reshape(-1, 3) % 100  # enough for a second thread to help
+    X = np.arange(600_000).reshape(-1, 3) % 100  # enough for a second thread to help
     y = X[:, 0] > 50
     settings: dict[str, Any] = {"categorical_features": [0], "engine": "compiled"}
-    dtutils.RandomForestClassifier(2, bootstrap=False, max_features=None, **settings).fit(
-        X, y
-    ).predict(X)
+    dtutils.RandomForestClassifier(1, **settings).fit(X, y).predict(X)
     dtutils.GradientBoostingClassifier(2, n_jobs=2, **settings).fit(X, y).predict(X)
 
 

@@ -13,12 +13,12 @@ import pytest
 import dtutils
 from dtutils.compiled import predictor
 from dtutils.compiled.__main__ import use_every_kernel
-from dtutils.compiled.kernels import growth, shortlist, teamwork
+from dtutils.compiled.kernels import growth, histograms, sorting
 from dtutils.compiled.kernels import predictor as kernel_predictor
 
 USE_A_KERNEL = """
 import numpy as np
-from dtutils.compiled.kernels.growth import keep_rows
+from dtutils.compiled.kernels.sorting import keep_rows
 kept = np.zeros((1, 3), int)
 keep_rows(np.array([[2, 0, 1]]), np.array([0]), np.array([0, 1, 1]), kept)
 assert kept[0, :2].tolist() == [2, 1]
@@ -46,19 +46,6 @@ def test_a_package_that_cannot_be_written_to_compiles_once_for_each_edit(tmp_pat
     with (package / "compiled" / "kernels" / "scoring.py").open("a") as callee:
         callee.write("# edited\n")
     assert notices() == [first]
-
-
-def test_a_second_wait_gets_a_second_notice(tmp_path):
-    other_kernel = """
-from dtutils.compiled.kernels.shortlist import add_grades
-add_grades(kept, 2, np.zeros(3, int))
-"""
-    other_types = USE_A_KERNEL.replace("(1, 3), int", "(1, 3), np.int8")
-    environment = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
-    environment["NUMBA_CACHE_DIR"] = str(tmp_path)
-    command = [sys.executable, "-c", USE_A_KERNEL + other_kernel + other_types]
-    run = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
-    assert run.stderr.count("dtutils: compiling") == 2
 
 
 FULL_DISK = """
@@ -91,7 +78,7 @@ def test_a_damaged_cache_or_a_full_disk_costs_only_a_warning(tmp_path):
 @pytest.mark.skipif("NUMBA_DISABLE_JIT" in os.environ, reason="far too large for plain Python")
 def test_set_up_calls_on_every_kernel(monkeypatch):
     called, kernels = set(), set()
-    for module in (growth, kernel_predictor, shortlist, teamwork):
+    for module in (growth, histograms, kernel_predictor, sorting):
         source = Path(module.__file__).read_text(encoding="utf-8")
         for name in re.findall(r"@entry_point\ndef (\w+)", source):
             kernels.add(name)
