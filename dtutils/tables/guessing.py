@@ -87,8 +87,9 @@ def _guess_kind(column: TextColumn) -> str:
 
 
 def _are_amounts(column: TextColumn, unit: str) -> bool:
-    """Whether these are quantities, as 72kg is, and not months or a few groups such as 3班."""
-    return len(column.texts) > 12 and _guess_kind(column.without(unit)) == NUMBER
+    """Whether these are quantities, as 72kg is, and not months, groups (3班) or labels (3号)."""
+    is_varied = len(column.texts) > 12
+    return is_varied and unit != "号" and _guess_kind(column.without(unit)) == NUMBER
 
 
 def _holds_mostly(column: TextColumn, is_value: Mask) -> bool:

@@ -16,7 +16,7 @@ NUMBER_LIKE = re.compile(
     rf"[-+−(]?[{CURRENCIES}]? ?-?[.,]?\d[\d.,．'\s]*([eE][-+]?\d+)? ?[%％{CURRENCIES})]?"
 )
 NEGATIVE = re.compile(rf"\([{CURRENCIES}]?\d[\d.,]*%?\)|\d[\d.,]*-")
-WITH_UNIT = re.compile(r"[-+]?[\d.,]*\d ?([^\d\s.,]{1,4})")
+WITH_UNIT = re.compile(r"[-+]?[\d.,]*\d ?([^-\d\s.,][^\d\s]{0,3})")
 # float64 tells apart all whole numbers of up to 15 digits.
 CODE = re.compile(r"0\d+|[-+]?\d{16,}")
 

@@ -50,6 +50,7 @@ class Treatment:
             return column.spread(self._match(column.texts))
         if self.kind == NUMBER:
             if self.unit not in ("", "%"):
+                self._doubt_bare_numbers(column, doubts, name_row)
                 column = column.without(self.unit)
             values = column.numbers(column.choose_decimal(table, self.decimal, doubts))
             if self.unit == "%" and not column.sign:
@@ -72,6 +73,17 @@ class Treatment:
                 f"{texts[lost].iloc[0][:50]!r}. Such cells were made blank: {lost.sum()} in all.",
             )
         return self.without_blanks(values)
+
+    def _doubt_bare_numbers(self, column: TextColumn, doubts: Doubts, name_row: NameRow) -> None:
+        """After 1.2万 or 5k, a bare 8000 is probably on another scale."""
+        bare = np.isin(column.codes, np.flatnonzero(column.is_number))
+        if bare.any():
+            doubts.add(
+                "missing units",
+                self.name,
+                f"Column {self.name!r} was in {self.unit!r} in training, but {name_row(bare)} "
+                "lacks that unit. It was taken to be meant. If it is not, convert the numbers.",
+            )
 
     def _doubt_shares(self, values: pd.Series, doubts: Doubts, name_row: NameRow) -> None:
         """Training's 85% was 0.85, so a bare 85 is far beyond what the model knows."""

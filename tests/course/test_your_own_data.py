@@ -23,8 +23,14 @@ from sklearn.metrics import balanced_accuracy_score
 from dtutils.language import speaking
 
 ROOT = Path(__file__).parents[2]
-TEMPLATE = nbformat.read(ROOT / "notebooks" / "your_own_data.ipynb", as_version=4)
-CELLS = {cell.id: cell for cell in TEMPLATE.cells if cell.cell_type == "code"}
+
+
+def code_cells(folder):
+    cells = nbformat.read(ROOT / folder / "your_own_data.ipynb", as_version=4).cells
+    return {cell.id: cell for cell in cells if cell.cell_type == "code"}
+
+
+CELLS = code_cells("notebooks")
 FIGURES = {"tree", "test", "importance", "explain", "picture"}
 # These tests are of the template's steps, which a small search takes as well as a large one.
 SMALLER = {
@@ -41,9 +47,9 @@ SMALLER = {
 class Run:
     """The template's cells as far as `until`, with what each printed, warned of and drew."""
 
-    def __init__(self, until="picture", edits=SMALLER, **settings):
+    def __init__(self, until="picture", edits=SMALLER, cells=CELLS, **settings):
         self.names, self.printed, self.warned, self.drew = {}, {}, {}, set()
-        self.edits = edits
+        self.edits, self.cells = edits, cells
         for id in list(CELLS)[: list(CELLS).index(until) + 1]:
             self.cell(id)
             if id == "settings":
@@ -51,7 +57,7 @@ class Run:
                 self.names |= settings
 
     def cell(self, id):
-        source = CELLS[id].source
+        source = self.cells[id].source
         for old, new in self.edits.items():
             source = source.replace(old, new)
         with (
@@ -146,17 +152,17 @@ def write_loans(path, seed):
     return loans
 
 
-def test_a_messy_chinese_table_in_gbk():
+def test_a_messy_table_in_gbk_goes_through_the_chinese_edition():
     write_students(Path("成绩.csv"))
     Path("新生.csv").write_text(
         "学时[周],专业,班级,年龄<20,期中,出勤率,报名日期,住校\n"
         "8.5,数学,1,是,70,80%,2024/3/1,true\n8.5,历史,2,否,缺考,80%,2024/3/1,\n",
         encoding="utf-8",
     )
-    run = Run(PATH="成绩.csv", TARGET="结果", NEW_ROWS="新生.csv")
+    run = Run(cells=code_cells("notebooks/zh"), PATH="成绩.csv", TARGET="结果", NEW_ROWS="新生.csv")
 
-    assert "3 row(s) without a target. The task is classification" in run.printed["task"]
-    assert run.summary.loc["期中"].tolist()[:3] == ["kept as numbers", 2, "缺考"]
+    assert "3 个没有目标值的样本。任务是分类" in run.printed["task"]
+    assert run.summary.loc["期中"].tolist()[:3] == ["保留为数值", 2, "缺考"]
     assert "['休学']" in run.printed["target"]
     assert set(run.rows) - set(run.cleaner.sources_) == {"序号", "姓名", "备注"}
     assert run.scoring == "accuracy"

@@ -52,6 +52,7 @@ def test_scikit_learns_checks(estimator, check):
             [f"{n}万" for n in range(15)] * 2 + ["8000"],
             [f"{n}万" for n in range(15)] * 2 + ["8000"],
         ),
+        ([f"{n}.5-" for n in range(20)], [-n - 0.5 for n in range(20)]),
         ([f"{n}班" for n in range(1, 9)], [f"{n}班" for n in range(1, 9)]),
         (["01", "02", "12", "unknown"], ["01", "02", "12", "unknown"]),
         (["2", "4", "more"] * 5, ["2", "4", "more"] * 5),

@@ -184,9 +184,11 @@ def test_a_saved_model_remembers_units(read, train, tmp_path):
     rows = "".join(f"\n{n}元,{n}%,p" for n in range(20, 40))
     dt.save(train("rent,share,y" + rows), tmp_path / "model.json")
     model = dt.load(tmp_path / "model.json")
-    table = read("rent,share\n25 元,0.3\n950,0.85", like=model)
+    table = read("rent,share\n25 元,0.3\n950元,0.85", like=model)
     assert table.to_dict("list") == {"rent": [25, 950], "share": [0.3, 0.85]}
     with pytest.warns(DataWarning, match="line 3 has '2万'"):
         assert cells(read("rent,share\n25元,120%\n2万,150%", like=model)["rent"]) == [25, None]
+    with pytest.warns(DataWarning, match="line 2 lacks that unit"):
+        assert cells(read("rent,share\n25,85%", like=model)["rent"]) == [25]
     with pytest.warns(DataWarning, match="line 2 has 85, which counts as 8500%"):
         read("rent,share\n25元,85", like=model)
