@@ -198,7 +198,8 @@ def _score_name(model: Any, scoring: Any) -> tuple[str, int]:
         return tr("mean squared error"), -1
     if scoring.startswith("neg_"):
         return tr(scoring.removeprefix("neg_").replace("_", " ")), -1
-    return tr("accuracy") if scoring == "accuracy" else scoring, 1
+    names = {"accuracy": tr("accuracy"), "balanced_accuracy": tr("balanced accuracy"), "r2": "R²"}
+    return names.get(scoring, scoring), 1
 
 
 def _log_axis(ax: Axes, values: Any) -> None:

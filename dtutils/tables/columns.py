@@ -24,7 +24,7 @@ _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _DATES = datetime.date, datetime.time, datetime.timedelta, pd.Period, np.datetime64, np.timedelta64
 _IDENTIFIER_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|no\.)|(.*_)?no|nr\.?|#|index|row|unnamed: 0)|.*[a-z]I[dD]"
-    r"|.*[编編序学學工行考单單卡账][号號]|.*[^\x00-\x7f](?i:id)"
+    r"|.*[编編序学學工行考单單卡账证證机機][号號][码碼]?|.*[^\x00-\x7f](?i:id)"
 )
 
 

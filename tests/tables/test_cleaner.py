@@ -125,6 +125,8 @@ def test_identifiers_go_and_features_stay_even_after_a_split():
         {
             "编号": rng.permutation(n) + 100,
             "PassengerId": rng.permutation(n),
+            "手机号码": rng.permutation(n) + 13_800_000_000,
+            "座位": [f"{i}号" for i in rng.permutation(n)],
             "instant": np.arange(n) + 1,
             "name": [f"person {i}" for i in range(n)],
             "empty": np.nan,
