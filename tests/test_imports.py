@@ -14,6 +14,7 @@ SMALL_FITS = """
 import sys
 import dtutils as dt
 
+dt.estimators.engine.SECONDS_TO_LOAD = 1000  # or a slow machine would rightly load numba
 X, y = dt.datasets.load_watermelon("3.0")
 for model in [
     dt.DecisionTreeClassifier(),

@@ -152,12 +152,15 @@ class GradientBoosting(Model):
         )
 
     def _warn_if_too_light(self, booster: Booster) -> None:
-        """Say so if no tree split, and would have but for `min_child_weight`."""
+        """Say so if no tree split, and `min_child_weight` held back a split or the root's step."""
         if any(tree.n_nodes > 1 for tree in self._trees()):
             return
         unlimited = replace(booster, min_child_weight=0.0)
         first_round = next(unlimited.rounds(self._starting_scores(len(booster.X))))
-        if self.min_child_weight > 0 and any(tree.n_nodes > 1 for tree in first_round):
+        if self.min_child_weight > 0 and any(
+            tree.n_nodes > 1 or (tree.weight[0] < self.min_child_weight and tree.value.any())
+            for tree in first_round
+        ):
             warn(
                 f"No tree could split, so every row gets the same prediction. Each branch needs "
                 f"Hessians that add up to min_child_weight={self.min_child_weight:g}, and all "

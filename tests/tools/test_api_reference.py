@@ -13,7 +13,7 @@ def test_the_reference_is_current():
 def test_every_public_name_has_one_entry():
     public = {*dt.__all__, *dt.datasets.__all__, *dt.course.__all__, *dt.inspection.__all__}
     headings = re.findall(r"^### `(\w+)`$", render(), re.MULTILINE)
-    assert sorted(headings) == sorted(public - {"course", "datasets"})
+    assert sorted(headings) == sorted(public - {"authoring", "course", "datasets"})
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,7 @@ import pytest
 from tools.doc_examples import find_examples, run_examples
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [
-    page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if find_examples(page)
-]
+PAGES = sorted(filter(find_examples, [*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")]))
 PAGE = """\
 ```python
 x = 2
@@ -32,7 +30,7 @@ not python
 
 
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run_examples(page)
