@@ -44,7 +44,7 @@ def plot_importances(
     places = np.arange(len(shown))
     ax.barh(places, shown, height=0.7, color=style.SEQUENTIAL(0.75))
     for place, value in enumerate(shown):
-        text = f"{value:.3f}" if 0.01 <= shown.abs().max() <= 1 else number(value)
+        text = f"{value:z.3f}" if 0.01 <= shown.abs().max() <= 1 else number(value)
         style.write(ax, max(value, 0), place, text, offset=(4, 0), va="center", color=style.MUTED)
     width = min(170, style.room(ax)[0] / 2)
     ax.set_yticks(places, [wrap(name, width, style.SMALL_SIZE, lines=1) for name in shown.index])
