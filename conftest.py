@@ -11,6 +11,7 @@ collect_ignore = [
     "tests/browser",
     "tests/marking",
     "tests/released/test_notebooks.py",
+    "tests/site",
     "tests/test_floors.py",
     "tests/test_packaging.py",
     "tests/test_platforms.py",

@@ -66,6 +66,7 @@ def sources() -> dict[str, Source]:
         found.append(
             Source(path.stem, ROOT / "translations" / "zh" / f"{path.stem}.po", read, path)
         )
+    found.append(Source("site", ROOT / "translations" / "zh" / "site.po", _in_site))
     return {source.name: source for source in found}
 
 
@@ -116,6 +117,13 @@ def _in_shown_source(lesson: str) -> Iterator[Entry]:
                 if "```python" in output.get("data", {}).get("text/markdown", ""):
                     for remark in remarks_in(output.data["text/plain"]):
                         yield Entry(remark.text, place="show_source")
+
+
+def _in_site() -> Iterator[Entry]:
+    for path in sorted((ROOT / "tools" / "site").glob("*.py")):
+        for _, english, _, _ in extract_from_file("python", path, {"say": None}):
+            if isinstance(english, str):
+                yield Entry(english, place=path.relative_to(ROOT).as_posix())
 
 
 def _in_notebook(path: Path) -> Iterator[Entry]:
