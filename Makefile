@@ -14,7 +14,7 @@ IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 1
 INSTALL := $(PY) -m pip install --constraint constraints.txt --editable
 
 .PHONY: help setup lab edit test mutants refresh lint test-browser test-wheel test-embeddings bench
-.PHONY: setup-checks test-floors test-platforms test-released test-marking translate
+.PHONY: setup-checks test-floors test-platforms test-released test-marking translate site test-site
 
 help:
 	@echo "make lab              set everything up and open your copy of the course, in $(FOLDER)"
@@ -25,8 +25,10 @@ help:
 	@echo "make mutants          see that each small change to a solution fails its check"
 	@echo "make refresh          run the notebooks again and store their outputs"
 	@echo "make translate        bring the Chinese edition up to the English, and list what to mend"
+	@echo "make site             build the website into build/site (needs Node.js)"
 	@echo "make lint             check style, types and the direction of imports"
 	@echo "make test-browser     run the lessons in JupyterLab, in Chromium"
+	@echo "make test-site        build the website, and try every page in Chromium"
 	@echo "make test-wheel       install the package in a clean environment and try it"
 	@echo "make test-floors      run the lessons on the oldest libraries that the package allows"
 	@echo "make test-platforms   see that the pins have wheels for each system and Python"
@@ -38,7 +40,7 @@ help:
 setup: $(VENV)/.compiled
 
 # Everything that the checks install, so that they can then run side by side.
-setup-checks: setup $(VENV)/.teach $(VENV)/.embeddings
+setup-checks: setup $(VENV)/.teach $(VENV)/.embeddings $(VENV)/.site
 
 $(VENV)/.installed: constraints.txt pyproject.toml
 	@$(PY) $(IS_SUPPORTED) || "$(PYTHON)" $(IS_SUPPORTED) || { \
@@ -70,6 +72,16 @@ $(VENV)/.embeddings: $(VENV)/.installed
 	$(INSTALL) ".[course,dev,embeddings]"
 	@touch $@
 
+$(VENV)/.site: $(VENV)/.installed
+	$(INSTALL) ".[course,dev,site]"
+	@touch $@
+
+tools/site/node_modules: tools/site/package-lock.json
+	@command -v npm >/dev/null || { \
+		echo "The website takes MathJax from npm. Install Node.js, which brings it." >&2; exit 1; }
+	npm ci --prefix tools/site --ignore-scripts --no-audit --no-fund
+	@touch $@
+
 # --allow-root: in a container, root is often the only user.
 lab: setup
 	$(PY) -m dtutils lab "$(FOLDER)" $(if $(EDITION),--language "$(EDITION)") --allow-root $(ARGS)
@@ -90,6 +102,9 @@ refresh: setup
 translate: $(VENV)/.installed
 	$(PY) -m tools.translate $(ARGS)
 
+site: setup $(VENV)/.site tools/site/node_modules
+	$(PY) -m tools.site
+
 lint: $(VENV)/.installed
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
@@ -98,6 +113,9 @@ lint: $(VENV)/.installed
 
 test-browser: setup
 	$(PY) -m pytest tests/browser $(ARGS)
+
+test-site: site
+	$(PY) -m pytest tests/site $(ARGS)
 
 test-wheel: $(VENV)/.installed
 	$(PY) -m pytest tests/test_packaging.py

@@ -41,6 +41,7 @@ def settings(language: str) -> dict[str, Any]:
         "html_theme_options": {
             "article_header_start": ["menu-button.html"],
             "article_header_end": ["header-buttons.html"],
+            "navbar_persistent": [],
             "footer_content_items": [],
             "search_bar_text": say("Search"),
             "toc_title": say("On this page"),
@@ -51,6 +52,7 @@ def settings(language: str) -> dict[str, Any]:
         "html_js_files": [("site.js", {"defer": "defer"})],
         "html_favicon": str(HERE / "static" / "tree.svg"),
         "html_search_language": "en",
+        "html_search_scorer": str(HERE / "scorer.js"),
         "html_copy_source": False,
         "html_use_index": False,
     }

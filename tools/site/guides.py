@@ -39,6 +39,7 @@ def front_page(page: Page) -> str:
     words = around("div", summary, tag("p", "".join(buttons), class_="buttons"))
     archive = tag("p", button(say("Download the course (zip)"), page.url(ARCHIVE)))
     return blocks(
+        "---\nhtml_theme.sidebar_secondary.remove: true\n---",
         title,
         around("div", words, figure(_picture(page), alt), class_="hero"),
         "(install)=\n## " + say("Install"),

@@ -42,7 +42,7 @@ def _how_to_run(page: Page) -> str:
         studying=page.link(ROOT / "docs" / "studying.md"),
     )
     download = tag("p", button(say("Download this notebook"), url, download=""))
-    return blocks(":::{div} no-search", around("div", download, advice, class_="run"), ":::")
+    return blocks(":::no-search", around("div", download, advice, class_="run"), ":::")
 
 
 def _cells(page: Page, cells: list[NotebookNode]) -> Iterator[str]:

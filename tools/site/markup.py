@@ -10,11 +10,7 @@ def blocks(*parts: str) -> str:
 
 
 def tag(element: str, html: str | None = None, /, **attributes: object) -> str:
-    """An element on one line; only its opening if it has no `html`. `class_` gives `class`.
-
-    >>> tag("a", "here", class_="button", data_to="<b>")
-    '<a class="button" data-to="&lt;b&gt;">here</a>'
-    """
+    """An element on one line; only its opening if it has no `html`. `class_` gives `class`."""
     written = "".join(
         f' {name.rstrip("_").replace("_", "-")}="{escape(str(value))}"'
         for name, value in attributes.items()

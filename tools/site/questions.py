@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
-from itertools import combinations
+from itertools import combinations, groupby
 from string import ascii_lowercase
 from typing import Any
 
@@ -53,10 +53,11 @@ def practice_page() -> str:
         "Work these on paper, with a calculator, and round to three decimals. In a notebook, the "
         "line under each problem gives it again, and any other seed gives a new one."
     )
-    sections = [
-        blocks(f"## {ex.title}", problem(ex, is_titled=False), fenced(ex.call, "python"))
-        for ex in (draw(kind, 1) for kind in KINDS)
-    ]
+    sections = []
+    for title, problems in groupby((draw(kind, 1) for kind in KINDS), lambda ex: ex.title):
+        sections.append(f"## {title}")
+        for ex in problems:
+            sections += [problem(ex, is_titled=False), fenced(ex.call, "python")]
     return blocks("# " + say("Practice problems"), advice, *sections)
 
 
@@ -80,7 +81,7 @@ def _form(*questions: str) -> str:
 def _question(fields: str, rules: Sequence[str], unanswered: str) -> str:
     """Its fields, the verdicts that it may get, and the place where one of them is shown."""
     blank = _rule(None, Result("not attempted", unanswered))
-    verdicts = blocks(":::{div} no-search", blank, *rules, ":::")
+    verdicts = blocks(":::no-search", blank, *rules, ":::")
     shown = tag("div", "", class_="verdict", role="status")
     return around("div", fields, verdicts, shown, class_="question")
 

@@ -69,6 +69,16 @@ for (const picture of all(".picture")) {
   picture.addEventListener("keydown", (event) => event.key === "Enter" && toggle());
 }
 
+for (const table of all("article table.table:not(.output *, .exercise *)")) {
+  const headings = all("th", table).map((cell) => cell.textContent.replace(/\\[()]/g, "").trim());
+  const cells = all("td", table);
+  // A Chinese character is as wide as two letters.
+  const isLong = (cell) => cell.textContent.replace(/[^\0-\u2fff]/g, "..").length > 45;
+  if (headings.length < 3 || !cells.some(isLong)) continue;
+  table.classList.add("wordy");
+  for (const cell of cells) cell.dataset.heading = headings[cell.cellIndex];
+}
+
 // Both editions have the same sections, so the reader keeps their place.
 const sections = all("article section");
 for (const link of all(".other-edition")) {
