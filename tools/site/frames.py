@@ -13,13 +13,13 @@ from tools.site.markup import tag
 from tools.site.pages import Page, figure
 from tools.site.words import say
 
-MOST_FRAMES = 56
+MOST_FRAMES = 100
 
 
 def stepper(page: Page, lesson: str) -> str:
     widget = lesson_module(lesson, "widget").WIDGET
     free = _free(widget.controls)
-    panel, image, caption = widget.build().children
+    panel, image, _ = widget.build().children
     inputs = dict(zip(widget.defaults, panel.children, strict=True))
 
     def standing(control: Control) -> Control:

@@ -13,7 +13,7 @@ from tools.site.words import say
 
 PRACTICE = "practice"
 PICTURE = re.compile(r'^<img .*alt="(.*?)".*>$', re.MULTILINE)
-TO_THE_OTHER_README = re.compile(r"^.*\]\(README(\.zh)?\.md\).*\n", re.MULTILINE)
+TO_THE_OTHER_README = re.compile(r"^(.*)\[(.*)\]\(README(?:\.zh)?\.md\)(.*)\n", re.MULTILINE)
 ROW = re.compile(r"^\|([^|\n]*)\| *\[(.+?)\]\((.+?)\)", re.MULTILINE)
 
 
@@ -27,7 +27,10 @@ def course_title(language: str) -> str:
 
 
 def front_page(page: Page) -> str:
-    readme = TO_THE_OTHER_README.sub("", page.source.read_text(encoding="utf-8"))
+    text = page.source.read_text(encoding="utf-8")
+    above, before, name, after, below = TO_THE_OTHER_README.split(text)
+    other = page.url(FOLDERS["zh" if page.language == "en" else "en"] / "index.html")
+    readme = above + below
     opening, alt, rest = PICTURE.split(page.relinked(readme), maxsplit=1)
     title, _, summary = opening.partition("\n")
     first = page.url(FOLDERS[page.language] / f"{NAMES[LESSONS[0]]}.html")
@@ -42,6 +45,7 @@ def front_page(page: Page) -> str:
         "---\nhtml_theme.sidebar_secondary.remove: true\n---",
         title,
         around("div", words, figure(_picture(page), alt), class_="hero"),
+        around("div", before + tag("a", name, href=other) + after, class_="note"),
         "(install)=\n## " + say("Install"),
         say("To run the lessons, download the course, unzip it and open a terminal in its folder."),
         archive,
