@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from dtutils.language import tr
+from dtutils.language import tr, tr_as
 
 HEADING = re.compile(r"[#*\s]*(.+?)\s*\(\s*(\d+(?:\.\d+)?)\s*(marks?|points?|分)\s*\)[*.\s]*")
 ASSIGNMENT = re.compile(r"""(\w[\w, ]*?) *=(?!=) *(["'])?""")
@@ -51,7 +51,9 @@ def read_source(path: Path) -> NotebookNode:
     """The notebook with nbgrader's metadata. A cell that has its own keeps it."""
     if not path.is_file():
         raise FileNotFoundError(
-            tr("There is no notebook {path}. Check its name.", path=path.absolute())
+            tr_as(
+                "a teacher's", "There is no notebook {path}. Check its name.", path=path.absolute()
+            )
         )
     notebook = read_notebook(path)
     notebook.metadata = {"kernelspec": KERNEL}  # widgets' saved state could show a solution
