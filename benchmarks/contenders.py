@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.tables import Table
@@ -24,10 +24,11 @@ def for_dtutils(kind: str, table: Table, **options: Any) -> Entry:
     common = {"random_state": 0, "engine": "compiled", **options}
     if kind == "tree":
         return getattr(dt, f"DecisionTree{task}")(**common), table
+    common = {"n_jobs": THREADS} | common
     if kind == "forest":
-        return getattr(dt, f"RandomForest{task}")(N_TREES, n_jobs=THREADS, **common), table
+        return getattr(dt, f"RandomForest{task}")(N_TREES, **common), table
     booster = getattr(dt, f"GradientBoosting{task}")
-    return booster(**_boosting(), max_bins=BINS, n_jobs=THREADS, **common), table
+    return booster(**_boosting(), max_bins=BINS, **common), table
 
 
 def for_scikit_learn(kind: str, table: Table) -> Entry:
@@ -121,6 +122,8 @@ class _YdfModel:
             values = self.model.predict(X, num_threads=THREADS)
         except ValueError:  # its fast engine refuses very large trees
             values = self.model.predict(X, use_slow_engine=True)
+        if values.ndim == 2:
+            return np.array(self.model.label_classes(), dtype=int)[values.argmax(axis=1)]
         return values > 0.5 if self.has_classes else values
 
 
@@ -136,8 +139,7 @@ def _boosting() -> dict[str, Any]:
 def _recoded(table: Table, over: int, recode: Callable[[pd.Series], pd.Series]) -> Table:
     """Rewrite the category columns that have more than `over` categories."""
     names = [n for n, x in table.X.select_dtypes("category").items() if x.nunique() > over]
-    X, X_test = (part.assign(**{n: recode(part[n]) for n in names}) for part in table[:2])
-    return table._replace(X=X, X_test=X_test)
+    return table.changed(lambda X: X.assign(**{name: recode(X[name]) for name in names}))
 
 
 def _as_codes(table: Table, over: int) -> Table:
@@ -148,17 +150,10 @@ def _as_text(x: pd.Series) -> pd.Series:
     return x.astype(object).fillna("")  # YDF's blank
 
 
-CAUTIOUS = "dtutils, `min_category_rows=10`"
-LIBRARIES: dict[str, Callable[[str, Table], Entry]] = {
+LIBRARIES: dict[str, Callable[..., Entry]] = {
     "dtutils": for_dtutils,
-    CAUTIOUS: partial(for_dtutils, min_category_rows=10),
     "scikit-learn": for_scikit_learn,
     "YDF": for_ydf,
     "XGBoost": for_xgboost,
     "LightGBM": for_lightgbm,
-}
-CONTESTS = {
-    "tree": ["dtutils", "scikit-learn", "YDF"],
-    "forest": ["dtutils", "scikit-learn", "YDF"],
-    "boosting": ["dtutils", "scikit-learn", "YDF", "XGBoost", "LightGBM"],
 }

@@ -1,4 +1,4 @@
-"""What dtutils costs on its own: ten times the rows, compiling, starting, stopping."""
+"""What dtutils costs on its own: on crowded cores, at scale, compiling, starting, stopping."""
 
 import os
 import signal
@@ -8,14 +8,26 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 
+import joblib
 from sklearn import tree
 
 import dtutils as dt
 from benchmarks.contenders import THREADS
-from benchmarks.measure import in_new_process, in_turns, measure, seconds
-from benchmarks.tables import synthetic
+from benchmarks.measure import (
+    hold,
+    in_new_process,
+    in_turns,
+    new_process,
+    peak_memory,
+    seconds,
+    time_fit,
+)
+from benchmarks.plan import Plan
+from benchmarks.tables import Table, synthetic
 
 # Text columns, blanks, and rows enough for two threads: nearly every kernel has to be compiled.
 FIRST_FIT = """
@@ -29,6 +41,30 @@ print(fitted - start, time.perf_counter() - start)
 """
 
 
+def crowding(plan: Plan) -> Iterator[str]:
+    cores = joblib.cpu_count()
+    yield "\n### Crowded cores\n"
+    yield f"| {cores} cores | {cores} threads, s | {4 * cores} threads, s | Four fits at once, s |"
+    yield "|---|--:|--:|--:|"
+    with ExitStack() as stack:
+        processes = [stack.enter_context(new_process()) for _ in range(4)]
+        for kind, name in (("boosting", "adult"), ("boosting", "flights"), ("forest", "adult")):
+            fit = partial(_fits_at_once, kind, plan.table(name))
+            crowds = (processes[:1], cores), (processes[:1], 4 * cores), (processes, cores)
+            times = in_turns([partial(fit, *crowd) for crowd in crowds], plan.patience)
+            cells = " | ".join(f"{taken:.2f}" for taken in times)
+            yield f"| {kind.capitalize()}, {name.capitalize()} | {cells} |"
+
+
+def _fits_at_once(
+    kind: str, table: Table, processes: Sequence[ProcessPoolExecutor], n_jobs: int
+) -> float:
+    """The seconds until the last of them has finished."""
+    for job in [p.submit(hold, "dtutils", kind, table, n_jobs=n_jobs) for p in processes]:
+        job.result()
+    return max(job.result() for job in [process.submit(time_fit) for process in processes])
+
+
 def scaling() -> Iterator[str]:
     yield "\n### A full tree at ten times the rows\n"
     yield "| Table | Size | Mean depth | Fit, s | ns a row a level | Memory ÷ table's |"
@@ -37,15 +73,14 @@ def scaling() -> Iterator[str]:
         ("classification", dt.DecisionTreeClassifier),
         ("regression", dt.DecisionTreeRegressor),
     ):
-        tables = [synthetic(name == "classification", n_rows) for n_rows in (100_000, 1_000_000)]
-        results = measure("tree", [("dtutils", table) for table in tables])
-        for table, result in zip(tables, results, strict=True):
-            n_rows = len(table.X)
-            steps = kind().fit(table.X, table.y).tree_.n_rows[1:].sum()
+        for n_rows in (100_000, 1_000_000):
+            table, model = synthetic(name == "classification", n_rows), kind()
+            (taken,) = in_turns([partial(seconds, model.fit, table.X, table.y)], 20)
+            steps = model.tree_.n_rows[1:].sum()
+            memory = peak_memory("dtutils", "tree", table) / table.X.to_numpy().nbytes
             yield (
-                f"| {name} | {n_rows:,} × 20 | {steps / n_rows:.1f} | {result.fit_seconds:.2f} "
-                f"| {1e9 * result.fit_seconds / steps:.0f} "
-                f"| {result.extra_bytes / table.X.to_numpy().nbytes:.1f} |"
+                f"| {name} | {n_rows:,} × 20 | {steps / n_rows:.1f} | {taken:.2f} "
+                f"| {1e9 * taken / steps:.0f} | {memory:.1f} |"
             )
 
 

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.shapley` prints the table of times in docs/explaining.md."""
+"""How long Shapley values take, beside XGBoost's."""
 
 import statistics
 import time
@@ -33,7 +33,8 @@ def shapley() -> Iterator[str]:
     }
     turns = [[_seconds(job) for job in jobs.values()] for _ in range(TURNS)]
     medians = [statistics.median(times) for times in zip(*turns, strict=True)]
-    yield f"| {ROWS:,} rows, 100 rounds of depth 6 | Seconds | Times XGBoost's |"
+    yield "\n### Shapley values\n"
+    yield f"| {ROWS:,} rows, 100 rounds of depth 6 | Seconds | ÷ XGBoost's |"
     yield "|---|--:|--:|"
     for name, seconds in zip(jobs, medians, strict=True):
         yield f"| {name} | {seconds:.2f} | {seconds / medians[0]:.1f} |"
@@ -49,8 +50,3 @@ def _seconds(job: Callable[[], object]) -> float:
     start = time.process_time()
     job()
     return time.process_time() - start
-
-
-if __name__ == "__main__":
-    for line in shapley():
-        print(line, flush=True)
