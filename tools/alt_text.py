@@ -13,5 +13,5 @@ def _alt_text(figure: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     return {}, {"image/png": {"alt": alt}}
 
 
-if shell := get_ipython():
+if (shell := get_ipython()) and shell.display_formatter:
     shell.display_formatter.mimebundle_formatter.for_type("matplotlib.figure.Figure", _alt_text)

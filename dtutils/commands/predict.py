@@ -99,8 +99,9 @@ def _new_file(source: Path, asked: Path | None) -> Path:
 def _all_columns(path: Path, features: pd.DataFrame, **options: Any) -> pd.DataFrame:
     """The same rows, read without a model, which may have no use for some of the columns."""
     with warnings.catch_warnings(action="ignore", category=DataWarning):
-        for choice in ({}, {"header": 0}):  # the model's names may be what showed the header
-            table = read_table(path, **options | choice)
+        # The model's names may be what showed the header.
+        for choice in (options, options | {"header": 0}):
+            table = read_table(path, **choice)
             if len(table) == len(features) and set(features) <= set(table):
                 return table
     return features

@@ -78,7 +78,7 @@ def add_values(trees: Sequence[Tree], X: Floats, totals: Floats, n_threads: int 
         for pack in packs:
             descend(pack, *shared)
 
-    batches = _batches(*X.shape, n_threads)
+    batches = _batches(len(X), X.shape[1], n_threads)
     if n_threads == 1:
         for batch in batches:
             predict(batch)

@@ -193,7 +193,7 @@ def _score_name(model: Any, scoring: Any) -> tuple[str, int]:
     if scoring is None:
         return tr("accuracy") if is_classifier(model) else "R²", 1
     if not isinstance(scoring, str):
-        return tr_as("heading", "score"), 1
+        return tr_as("of a model", "score"), 1
     if scoring == "neg_mean_squared_error":
         return tr("mean squared error"), -1
     if scoring.startswith("neg_"):

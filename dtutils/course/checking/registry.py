@@ -26,8 +26,12 @@ def register(*exercises: Exercise | list[Exercise]) -> None:
     --------
     >>> import dtutils as dt
     >>> leaves = dt.course.authoring.NumberExercise(
-    ...     id="week3/leaves", title="Leaves", task="How many leaves has a stump?",
-    ...     answer=2, working="One question has two answers.", hints=["Draw it."],
+    ...     id="week3/leaves",
+    ...     title="Leaves",
+    ...     task="How many leaves has a stump?",
+    ...     answer=2,
+    ...     working="One question has two answers.",
+    ...     hints=["Draw it."],
     ... )
     >>> dt.course.register(leaves)
     >>> dt.course.exercise("week3/leaves").check(2).passed

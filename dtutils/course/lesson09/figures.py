@@ -22,10 +22,11 @@ GROUNDS = ListedColormap([style.tint(style.class_color(k), 0.2) for k in range(2
 def scatter_by_weight(ax: Axes, X: Floats, y: Ints, areas: Floats, ringed: Array) -> None:
     """Rows of the classes −1 and +1, as markers of these areas, some with a ring round them."""
     for k, sign in enumerate(SIGNS):
-        look = {"color": style.class_color(k), "marker": style.class_marker(k), "lw": 0}
-        ax.scatter(*X[y == sign].T, s=areas[y == sign], zorder=3, **look)
+        rows, color, marker = y == sign, style.class_color(k), style.class_marker(k)
+        ax.scatter(X[rows, 0], X[rows, 1], areas[rows], color=color, marker=marker, lw=0, zorder=3)
     rings = (1.4 * np.sqrt(areas[ringed]) + 4) ** 2
-    ax.scatter(*X[ringed].T, s=rings, facecolors="none", edgecolors=style.INK, lw=0.9, zorder=4)
+    across, up = X[ringed].T
+    ax.scatter(across, up, rings, facecolors="none", edgecolors=style.INK, lw=0.9, zorder=4)
 
 
 def key(ax: Axes, names: Sequence[str]) -> None:
