@@ -73,6 +73,11 @@ def test_next_leads_through_the_lessons_in_order_and_then_every_guide(folder):
     assert unvisited == {folder / "docs" / "sources.html"}
 
 
+def test_a_guide_that_is_not_translated_says_so():
+    assert read(FOLDERS["zh"] / "docs" / "api.html").select(".untranslated + [lang=en] h1")
+    assert not read(FOLDERS["zh"] / "docs" / "glossary.html").select(".untranslated")
+
+
 def test_the_download_is_the_course():
     assert "decision-trees/pyproject.toml" in zipfile.ZipFile(ARCHIVE).namelist()
 

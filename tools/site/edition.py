@@ -41,6 +41,7 @@ def settings(language: str) -> dict[str, Any]:
         "html_theme_options": {
             "article_header_start": ["menu-button.html"],
             "article_header_end": ["header-buttons.html"],
+            "back_to_top_button": False,
             "navbar_persistent": [],
             "footer_content_items": [],
             "search_bar_text": say("Search"),

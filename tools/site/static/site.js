@@ -72,11 +72,23 @@ for (const picture of all(".picture")) {
 for (const table of all("article table.table:not(.output *, .exercise *)")) {
   const headings = all("th", table).map((cell) => cell.textContent.replace(/\\[()]/g, "").trim());
   const cells = all("td", table);
-  // A Chinese character is as wide as two letters.
-  const isLong = (cell) => cell.textContent.replace(/[^\0-\u2fff]/g, "..").length > 45;
-  if (headings.length < 3 || !cells.some(isLong)) continue;
-  table.classList.add("wordy");
-  for (const cell of cells) cell.dataset.heading = headings[cell.cellIndex];
+  for (const cell of cells) {
+    cell.dataset.heading = headings[cell.cellIndex];
+    // A Chinese character is as wide as two letters.
+    cell.classList.toggle("long", cell.textContent.replace(/[^\0-\u2fff]/g, "..").length > 30);
+  }
+  table.classList.toggle("wordy", headings.length > 2 && all(".long", table).length > table.rows.length / 3);
+}
+
+// A browser would start a line with the full stop that follows a formula.
+for (const formula of all("article span.math")) {
+  const next = formula.nextSibling;
+  const marks = next?.nodeValue?.match(/^[.,;:?)，。；：、？）]+/);
+  if (!marks) continue;
+  const both = Object.assign(document.createElement("span"), { className: "unbroken" });
+  next.splitText(marks[0].length);
+  formula.before(both);
+  both.append(formula, next);
 }
 
 // Both editions have the same sections, so the reader keeps their place.
