@@ -9,6 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from dtutils import course
+from dtutils.course.checking.cards import GREY
 from tools.notebooks import LESSONS
 from tools.site.lessons import guard_lines
 from tools.site.pages import ARCHIVE, FOLDERS, NAMES, SITE, Page
@@ -55,10 +56,9 @@ def test_a_lesson_has_its_exercises_and_its_notebook(lesson, language):
     for exercise in course.exercises(lesson.name[:2]):
         box = article.find(id=exercise.id.replace("/", "-"))
         assert len(box.select("details:not([open])")) == len(exercise.hints) + 1
-    for sign in ("○", ".hint()", "stands in", "课程的版本代替", "**"):
-        assert [
-            p.text for p in article.select("p") if sign in p.text and not p.select("code")
-        ] == []
+    assert "○" not in article.text  # the mark of an exercise that is not attempted
+    assert not article.select(f'[style*="{GREY}"]')  # a card that says so
+    assert [p.text for p in article.select("p:not(:has(code))") if "**" in p.text] == []
     download = source.folder / article.select_one("a[download]")["href"]
     assert download.read_bytes() == source.source.read_bytes()
 
