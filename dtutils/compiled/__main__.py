@@ -8,8 +8,9 @@ import dtutils
 
 
 def use_every_kernel() -> None:
-    X = np.arange(600_000).reshape(-1, 3) % 100  # enough for a second thread to help
-    y = X[:, 0] > 50
+    X = np.arange(600_000).reshape(-1, 3) % 1_000  # enough for a second thread to help
+    X[:, 0] %= 10
+    y = X[:, 0] > 4
     settings: dict[str, Any] = {"categorical_features": [0], "engine": "compiled"}
     dtutils.RandomForestClassifier(1, **settings).fit(X, y).predict(X)
     dtutils.GradientBoostingClassifier(2, n_jobs=2, **settings).fit(X, y).predict(X)

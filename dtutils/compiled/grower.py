@@ -22,7 +22,7 @@ from dtutils.tree.problem import Problem
 from dtutils.tree.structure import NODE_ARRAYS, Tree
 
 CELLS_FOR_A_THREAD = 100_000  # rows × features; fewer are counted before it has woken
-FEW_VALUES = 64  # a column with no more is quickly counted or sorted in any node
+FEW_VALUES = 256  # a column with no more is quickly counted or sorted in any node
 SHARE_FOR_LISTS = 1 / 8  # of the features; if nodes draw fewer, each sorts only what it drew
 _NODES_AT_ONCE = 50_000  # whose thresholds are worked out together, to bound the memory
 

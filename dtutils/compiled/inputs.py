@@ -86,7 +86,6 @@ def work(problem: Problem, n_bins: int) -> bundles.Work:
         rows,
         spare_rows=np.empty_like(rows),
         marks=np.empty(n_rows, np.uint8),
-        is_marked=np.arange(2, dtype=np.uint8),
         keys=np.empty((3, max(len(rows), len(problem.features), MOST_BUCKETS)), np.int64),
         bins=np.empty(n_bins, bundles.BIN),
         drawn=np.empty(len(problem.features), np.int64),

@@ -40,6 +40,7 @@ NODE = _record(
     weight=float,
     total=float,
     cost=float,  # weight × impurity, but for a term that no split changes
+    x_log_x=float,  # of its weight, for a gain ratio
     impurity=float,
     noise=float,
     is_pure=bool,
@@ -47,10 +48,11 @@ NODE = _record(
 CUT = _record(  # the best split so far
     score=float,
     previous=float,  # the score that it beat
+    bar=float,  # see `scoring.bar_to_clear`
     enough=float,  # a score above this ends the search
     gain=float,
     feature=int,
-    low=int,  # the codes on either side of a threshold
+    low=int,  # the codes on either side of a threshold, or the way to a subset
     high=int,
     n_present=int,  # the length of `Categories.present`
     blanks_left=bool,
@@ -128,7 +130,6 @@ class Work(NamedTuple):
     rows: Ints  # ascending within each node
     spare_rows: Ints
     marks: Ints  # 1 for each row that goes right
-    is_marked: Ints  # 0 and 1: `Categories.goes_right`, with marks for codes
     keys: Ints  # (3, length): room to sort in
     bins: Array  # room for one histogram
     drawn: Ints

@@ -17,7 +17,7 @@ from dtutils.compiled.kernels.bundles import (
 )
 from dtutils.compiled.kernels.jit import inlined, kernel, signed
 from dtutils.compiled.kernels.scoring import offer
-from dtutils.compiled.kernels.sorting import LOW_BITS, sort_keys
+from dtutils.compiled.kernels.sorting import LOW_BITS
 from dtutils.formulas.rounding import TOLERANCE
 from dtutils.tables.arrays import Array, Floats, Ints
 from dtutils.tree.constants import MOST_IN_A_GROUP
@@ -30,26 +30,25 @@ ONE_ALONE, FROM_LOWEST, FROM_HIGHEST, ALL_KNOWN = range(4)
 def scan_categories(
     bins: Array,
     keys: Ints,
+    n_ordered: int,
     classes: Classes,
-    sides: Categories,
     rules: Rules,
     node: Record,
     cut: Record,
 ) -> None:
-    """Try each subset. If one is the best so far, leave it in `sides`."""
+    """Try each subset. The best leaves its route in `cut.high`, and its last step in `cut.low`."""
     counts, by_bin, logs = classes
     last, n_classes = len(bins) - 1, by_bin.shape[1]
     blank = Sums(signed(bins[last].n_rows), bins[last].weight, bins[last].total)
     for k in range(n_classes):
         counts[BLANKS, k] = by_bin[last, k]
-    n_ordered = _put_in_order(bins, keys, counts, by_bin, rules, node)
     if rules.min_category_rows:
         n_grouped = min(n_ordered, MOST_IN_A_GROUP)
         lengths = last, n_grouped, n_grouped, last if blank.n_rows else 0
     else:
         lengths = 0, n_ordered, 0, last if blank.n_rows else 0
 
-    best_route, best_step, n_rows, weight, total = NONE, 0, 0, 0.0, 0.0
+    n_rows, weight, total = 0, 0.0, 0.0
     for route in range(4):
         for step in range(lengths[route]):
             if step == 0 or route == ONE_ALONE:
@@ -64,15 +63,19 @@ def scan_categories(
             if n_rows == 0 or (route == ALL_KNOWN and step < last - 1):
                 continue
             if offer(cut, node, rules, logs, counts, Sums(n_rows, weight, total), blank):
-                best_route, best_step = route, step
-    if best_route == NONE:
-        return
+                cut.high, cut.low = route, step
+
+
+@kernel
+def note_sides(bins: Array, keys: Ints, n_ordered: int, cut: Record, sides: Categories) -> None:
+    """Keep the best subset, before the next column's sums take the place of these."""
+    present, goes_right = sides
     cut.n_present = 0
-    for i in range(last):
-        sides.present[cut.n_present], sides.goes_right[bins[i].code] = bins[i].code, 1
+    for i in range(len(bins) - 1):
+        present[cut.n_present], goes_right[bins[i].code] = bins[i].code, 1
         cut.n_present += signed(bins[i].n_rows > 0)
-    for step in range(best_step if best_route == ONE_ALONE else 0, best_step + 1):
-        sides.goes_right[bins[_bin_at(keys, n_ordered, best_route, step)].code] = 0
+    for step in range(cut.low if cut.high == ONE_ALONE else 0, cut.low + 1):
+        goes_right[bins[_bin_at(keys, n_ordered, cut.high, step)].code] = 0
 
 
 @inlined
@@ -83,10 +86,10 @@ def _bin_at(keys: Ints, n_ordered: int, route: int, step: int) -> int:
 
 
 @kernel
-def _put_in_order(
+def order_categories(
     bins: Array, keys: Ints, counts: Floats, by_bin: Floats, rules: Rules, node: Record
 ) -> int:
-    """Sort the common categories by their means, and tied ones by their codes. Count them."""
+    """Give the common categories keys that sort by their means, then their codes. Count them."""
     lead = _majority_class(counts, node) if rules.n_classes > 2 else NONE
     n_common, largest = 0, 0.0
     for i in range(len(bins) - 1):
@@ -97,7 +100,6 @@ def _put_in_order(
     step = TOLERANCE * (largest + math.sqrt(max(node.impurity, 0.0))) or 1.0
     for i in range(n_common):
         keys[0, i] += signed(np.rint(_mean(bins, by_bin, keys[0, i], lead) / step)) << 32
-    sort_keys(keys, n_common)
     return n_common
 
 

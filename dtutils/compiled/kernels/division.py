@@ -38,24 +38,23 @@ def divide(
             low_row = row if code == low else low_row
             high_row = row if code == high else high_row
         grown.low, grown.high = low_row, high_row
-    is_marked = work.is_marked
-    if len(rows) > 2:
-        for line in range(len(table.lists)):
-            partition(table.lists[line, node.start : node.stop], work.spare_rows, marks, is_marked)
-    return partition(rows, work.spare_rows, marks, is_marked)
+    no_table = goes_right[:0]
+    for line in range(len(table.lists) if len(rows) > 2 else 0):
+        partition(table.lists[line, node.start : node.stop], work.spare_rows, marks, no_table)
+    return partition(rows, work.spare_rows, marks, no_table)
 
 
 @inlined
 def partition(rows: Ints, spare: Ints, codes: Ints, goes_right: Ints) -> int:
     """Move some rows behind the others, keeping their order. Return how many stay in front.
 
-    Each row is written to both sides and only one side advances: a branch here would be
-    mispredicted half the time.
+    Without `goes_right`, the codes themselves say who goes. Each row is written to both sides
+    and only one side advances: a branch here would be mispredicted half the time.
     """
     n_right = 0
     for i in range(len(rows)):
         rows[unsigned(i - n_right)] = spare[unsigned(n_right)] = row = rows[i]
-        n_right += signed(goes_right[codes[row]])
+        n_right += signed(goes_right[codes[row]] if len(goes_right) else codes[row])
     n_left = len(rows) - n_right
     for i in range(n_right):
         rows[unsigned(n_left + i)] = spare[i]

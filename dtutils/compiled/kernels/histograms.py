@@ -7,6 +7,7 @@ larger child's histogram is the parent's minus that. Its sums are exact (see
 
 from dtutils.compiled.kernels.bundles import NONE, Growth, Record, Table
 from dtutils.compiled.kernels.jit import entry_point, inlined, kernel, signed, unsigned
+from dtutils.compiled.kernels.sorting import LOW_BITS
 from dtutils.tables.arrays import Array, Floats, Ints
 
 
@@ -23,34 +24,39 @@ def _empty(bin: Record, code: int) -> None:
 
 
 @kernel
-def add_up(
-    rows: Ints, codes: Ints, blank: int, is_sorted: bool, pairs: Array, bins: Array, by_bin: Floats
-) -> int:
-    """Fill `bins`, and return the place of the last: the blanks'.
-
-    Every code gets a bin or, if the rows come sorted, only those that the node has.
-    """
-    n_classes, n_known = by_bin.shape[1], 0 if is_sorted else blank
-    if is_sorted:
-        for row in rows:
-            if codes[row] != blank and (n_known == 0 or codes[row] != bins[n_known - 1].code):
-                _empty(bins[n_known], signed(codes[row]))
-                n_known += 1
-    else:
-        for code in range(n_known):
-            _empty(bins[code], code)
-    _empty(bins[n_known], blank)
-    for i in range(n_known + 1 if n_classes else 0):
+def add_up(rows: Ints, codes: Ints, pairs: Array, bins: Array, by_bin: Floats) -> None:
+    """Fill a bin for every code, and with more than two classes a row of `by_bin`."""
+    n_classes = by_bin.shape[1]
+    for code in range(len(bins)):
+        _empty(bins[code], code)
         for k in range(n_classes):
-            by_bin[i, k] = 0.0
-    at = 0
-    for row in rows:
-        at = at + signed(codes[row] != bins[at].code) if is_sorted else signed(codes[row])
-        weight, total = pairs[row].weight, pairs[row].total
-        _add(bins[unsigned(at)], weight, total, 1)
+            by_bin[code, k] = 0.0
+    for i in range(len(rows)):
+        code, weight, total = codes[rows[i]], pairs[rows[i]].weight, pairs[rows[i]].total
+        _add(bins[code], weight, total, 1)
         if n_classes:
-            by_bin[unsigned(at), unsigned(signed(total))] += weight
-    return n_known
+            by_bin[code, unsigned(signed(total))] += weight
+
+
+@kernel
+def add_up_sorted(
+    keys: Ints, n_rows: int, blank: int, pairs: Array, bins: Array, by_bin: Floats
+) -> int:
+    """The same after `sort_rows`, for the codes present and the blank. Return how many they are."""
+    n_classes, at = by_bin.shape[1], -1
+    for i in range(n_rows + 1):
+        code = keys[0, i] >> 32 if i < n_rows else blank
+        if at < 0 or code != bins[at].code:
+            at += 1
+            _empty(bins[at], code)
+            for k in range(n_classes):
+                by_bin[at, k] = 0.0
+        if i < n_rows:
+            pair = pairs[keys[0, i] & LOW_BITS]
+            _add(bins[at], pair.weight, pair.total, 1)
+            if n_classes:
+                by_bin[at, signed(pair.total)] += pair.weight
+    return at + 1
 
 
 @kernel
@@ -58,28 +64,30 @@ def fill_histograms(features: Ints, table: Table, pairs: Array, rows: Ints, grow
     """Count the node that is due, and take it from its sibling, which has the parent's slot."""
     progress = growth.progress[0]
     node = growth.waiting[progress.to_count]
-    own, sibling = table.histograms[node.slot], growth.waiting[progress.sibling]
-    for feature in features:
-        column = table.columns[feature]
-        for code in range(column.blank + 1):
-            _empty(own[unsigned(column.first_bin + code)], code)
+    columns, _, bins, _, histograms, _ = table
+    own, rows = histograms[node.slot], rows[node.start : node.stop]
     for i in range(0, len(features), 4):
-        _count(
-            own, features[i : i + 4], table.columns, table.bins, pairs, rows[node.start : node.stop]
-        )
+        _count(own, features[i : i + 4], columns, bins, pairs, rows)
     if progress.sibling != NONE:
-        for feature in features:
-            column = table.columns[feature]
-            for code in range(column.blank + 1):
-                at = unsigned(column.first_bin + code)
-                rest = table.histograms[sibling.slot, at]
-                _add(rest, -own[at].weight, -own[at].total, -own[at].n_rows)
+        _subtract(histograms[growth.waiting[progress.sibling].slot], own, features, columns)
+
+
+@kernel
+def _subtract(parent: Array, child: Array, features: Ints, columns: Array) -> None:
+    for i in range(len(features)):
+        first, blank = columns[features[i]].first_bin, columns[features[i]].blank
+        for at in range(unsigned(first), unsigned(first + blank + 1)):
+            _add(parent[at], -child[at].weight, -child[at].total, -child[at].n_rows)
 
 
 @kernel
 def _count(own: Array, few: Ints, columns: Array, bins: Ints, pairs: Array, rows: Ints) -> None:
     """Up to four columns share each fetch of a row."""
     n = len(few)
+    for i in range(n):
+        first, blank = columns[few[i]].first_bin, columns[few[i]].blank
+        for code in range(blank + 1):
+            _empty(own[unsigned(first + code)], code)
     a, b, c, d = few[0], few[min(1, n - 1)], few[min(2, n - 1)], few[n - 1]
     a_bins, b_bins, c_bins, d_bins = bins[a], bins[b], bins[c], bins[d]
     a_sums, b_sums = own[columns[a].first_bin :], own[columns[b].first_bin :]

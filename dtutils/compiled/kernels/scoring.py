@@ -14,7 +14,7 @@ from dtutils.compiled.kernels.bundles import (
     Rules,
     Sums,
 )
-from dtutils.compiled.kernels.jit import inlined, kernel, signed, unsigned
+from dtutils.compiled.kernels.jit import inlined, signed, unsigned
 from dtutils.formulas.rounding import COST_NOISE
 from dtutils.tables.arrays import Floats
 
@@ -39,27 +39,31 @@ def pair_cost(rules: Rules, logs: Floats, weight: float, total: float) -> float:
 
 
 @inlined
+def term(rules: Rules, logs: Floats, count: float) -> float:
+    """What one class adds to the sum in Gini's formula, or in entropy's."""
+    return count * count if rules.criterion == GINI else x_log_x(logs, count)
+
+
+@inlined
 def class_costs(
     rules: Rules, logs: Floats, counts: Floats, left: float, right: float, blanks_left: bool
 ) -> float:
     """The cost of both sides together, for more than two classes."""
-    left_sum, right_sum = 0.0, 0.0
-    for k in range(rules.n_classes):
-        in_left = counts[LEFT, k] + blanks_left * counts[BLANKS, k]
-        in_right = counts[TOTAL, k] - in_left
+    cost = 0.0
+    for side in range(2):
+        weight, terms = right if side else left, 0.0
+        for k in range(rules.n_classes):
+            count = counts[LEFT, k] + blanks_left * counts[BLANKS, k]
+            count = counts[TOTAL, k] - count if side else count
+            terms = (
+                max(terms, count) if rules.criterion == ERROR else terms + term(rules, logs, count)
+            )
         if rules.criterion == GINI:
-            left_sum += in_left * in_left
-            right_sum += in_right * in_right
-        elif rules.criterion == ERROR:
-            left_sum, right_sum = max(left_sum, in_left), max(right_sum, in_right)
-        else:
-            left_sum += x_log_x(logs, in_left)
-            right_sum += x_log_x(logs, in_right)
-    if rules.criterion == GINI:
-        return left - left_sum / left + right - right_sum / right
-    if rules.criterion == ERROR:
-        return left - left_sum + right - right_sum
-    return x_log_x(logs, left) - left_sum + x_log_x(logs, right) - right_sum
+            terms /= weight
+        cost += (
+            weight if rules.criterion == GINI or rules.criterion == ERROR else x_log_x(logs, weight)
+        ) - terms
+    return cost
 
 
 @inlined
@@ -88,17 +92,17 @@ def offer(
             cost += pair_cost(rules, logs, right, node.total - total)
         score = gain = (node.cost - cost) / (1.0 if rules.criterion == NEWTON_STEP else node.weight)
         if rules.criterion == GAIN_RATIO:
-            split_cost = x_log_x(logs, node.weight) - x_log_x(logs, left) - x_log_x(logs, right)
+            split_cost = node.x_log_x - x_log_x(logs, left) - x_log_x(logs, right)
             score = gain * node.weight / split_cost if gain > node.noise else 0.0
         if cut.score < score and cut.score <= cut.enough:
             cut.previous, cut.score, cut.gain = cut.score, score, gain
             cut.weight, cut.total = left, total
             cut.blanks_left, cut.saw_blanks = way == 1, blank.n_rows > 0
-            is_best = True
+            cut.bar, is_best = bar_to_clear(cut, node, rules), True
     return is_best
 
 
-@kernel
+@inlined
 def bar_to_clear(cut: Record, node: Record, rules: Rules) -> float:
     """The sum of both sides' total²/(weight + λ) without which a split cannot beat `cut`.
 
@@ -106,7 +110,12 @@ def bar_to_clear(cut: Record, node: Record, rules: Rules) -> float:
     of it for Gini, and at least p(1−p)·ln 2 times it for entropy.
     """
     fall = cut.score - node.noise
-    if fall <= 0 or rules.n_classes > 2 or rules.criterion in (GAIN_RATIO, ERROR):
+    if (
+        fall <= 0
+        or rules.n_classes > 2
+        or rules.criterion == GAIN_RATIO
+        or rules.criterion == ERROR
+    ):
         return -1.0
     if rules.criterion != NEWTON_STEP:
         fall *= node.weight
@@ -119,6 +128,6 @@ def bar_to_clear(cut: Record, node: Record, rules: Rules) -> float:
 @inlined
 def falls_short(bar: float, node: Record, rules: Rules, weight: float, total: float) -> bool:
     """Dismisses most candidates with no division and no logarithm."""
-    left, right = weight + rules.reg_lambda, node.weight - weight + rules.reg_lambda
+    left, right = weight + rules.reg_lambda, node.weight + rules.reg_lambda - weight
     rest = node.total - total
     return total * total * right + rest * rest * left < bar * left * right

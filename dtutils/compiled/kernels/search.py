@@ -13,9 +13,10 @@ from dtutils.compiled.kernels.bundles import (
     Table,
     Work,
 )
-from dtutils.compiled.kernels.categories import scan_categories
-from dtutils.compiled.kernels.histograms import add_up
+from dtutils.compiled.kernels.categories import note_sides, order_categories, scan_categories
+from dtutils.compiled.kernels.histograms import add_up, add_up_sorted
 from dtutils.compiled.kernels.jit import inlined, kernel
+from dtutils.compiled.kernels.scoring import bar_to_clear
 from dtutils.compiled.kernels.sorting import sort_keys, sort_rows
 from dtutils.compiled.kernels.thresholds import scan_bins, scan_rows
 from dtutils.formulas.rounding import TOLERANCE
@@ -38,48 +39,52 @@ def best_split(
     work: Work,
 ) -> None:
     """Leave in `work.cut` the best split on the features drawn, drawing on if they have none."""
-    columns, features, _, all_codes, histograms, lists = table
-    all_rows, spare_rows, _, _, keys, bins, drawn, cuts = work
+    columns, features, _, codes, histograms, lists = table
+    all_rows, spare_rows, _, keys, bins, drawn, cuts = work
     rows, cut = all_rows[node.start : node.stop], cuts[0]
+    in_order, (counts, by_bin, _) = spare_rows[: len(rows)], classes
     cut.score, cut.enough = -math.inf, node.impurity - node.noise / 4  # no impurity is left
-    if rules.criterion in (GAIN_RATIO, NEWTON_STEP):
+    if rules.criterion == GAIN_RATIO or rules.criterion == NEWTON_STEP:
         cut.enough = math.inf
     for i in range(len(drawn)):
         drawn[i] = features[i]
     first, last, is_first_look = 0, _draw(drawn, 0, max_features, node.seed, keys), True
 
     while first < len(drawn):
+        cut.bar = bar_to_clear(cut, node, rules)
         for i in range(first, last):
-            column, codes, to_beat = columns[drawn[i]], all_codes[drawn[i]], cut.score
+            feature, to_beat = drawn[i], cut.score
+            column = columns[feature]
+            blank, first_bin = column.blank, column.first_bin
             # With few codes, a histogram is quicker than any order.
-            has_few = column.blank * max(rules.n_classes, 2) <= (8 if column.is_text else 2) * len(
-                rows
-            )
-            in_order = spare_rows[: len(rows)]
-            if column.line != NONE:
-                in_order = lists[column.line, node.start : node.stop]
-            elif column.first_bin == NONE and not has_few:
-                sort_rows(rows, codes, keys, in_order)
-
-            if column.first_bin != NONE:
-                sums = histograms[node.slot, column.first_bin : column.first_bin + column.blank + 1]
-            elif has_few or column.is_text:
-                counted = rows if has_few else in_order
-                n_known = add_up(
-                    counted, codes, column.blank, not has_few, pairs, bins, classes.by_bin
-                )
-                sums = bins[: n_known + 1]
+            has_few = blank * max(rules.n_classes, 2) <= (8 if column.is_text else 2) * len(rows)
+            if first_bin == NONE and column.line == NONE and not has_few:
+                sort_rows(rows, codes[feature], keys, in_order)
+            if first_bin != NONE or has_few or column.is_text:
+                if first_bin != NONE:
+                    sums = histograms[node.slot, first_bin : first_bin + blank + 1]
+                elif has_few:
+                    sums = bins[: blank + 1]
+                    add_up(rows, codes[feature], pairs, sums, by_bin)
+                else:
+                    sums = bins[: add_up_sorted(keys, len(rows), blank, pairs, bins, by_bin)]
+                if column.is_text:
+                    n_ordered = order_categories(sums, keys, counts, by_bin, rules, node)
+                    sort_keys(keys, n_ordered)
+                    scan_categories(sums, keys, n_ordered, classes, rules, node, cut)
+                    if cut.score > to_beat:
+                        note_sides(sums, keys, n_ordered, cut, sides)
+                else:
+                    scan_bins(sums, classes, rules, node, cut)
             else:
-                sums = bins[:0]
-
-            if column.is_text:
-                scan_categories(sums, keys, classes, sides, rules, node, cut)
-            elif len(sums):
-                scan_bins(sums, classes, rules, node, cut)
-            else:
-                scan_rows(in_order, codes, column.blank, pairs, classes, rules, node, cut)
+                line = in_order
+                if column.line != NONE:
+                    line = lists[column.line, node.start : node.stop]
+                scan_rows(line, codes[feature], blank, pairs, classes, rules, node, cut)
+                if cut.score > to_beat:
+                    cut.low, cut.high = codes[feature, cut.low], codes[feature, cut.high]
             if cut.score > to_beat:
-                cut.feature = drawn[i]
+                cut.feature = feature
             if cut.score > cut.enough:
                 break
 

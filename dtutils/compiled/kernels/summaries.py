@@ -44,21 +44,20 @@ def summarise_classes(
 ) -> None:
     counts, _, logs = classes
     weight, zeros, ones = 0.0, 0.0, 0.0
-    if rules.n_classes == 2:  # kept in registers, which an array's entries cannot be
-        for row in rows:
-            weight += pairs[row].weight
-            zeros += pairs[row].weight - pairs[row].total
-            ones += pairs[row].total
-        counts[TOTAL, 0], counts[TOTAL, 1] = zeros, ones
-    else:
-        for k in range(rules.n_classes):
-            counts[TOTAL, k] = 0.0
-        for row in rows:
-            weight += pairs[row].weight
-            counts[TOTAL, unsigned(signed(pairs[row].total))] += pairs[row].weight
+    for k in range(rules.n_classes):
+        counts[TOTAL, k] = 0.0
+    for i in range(len(rows)):
+        pair = pairs[rows[i]]
+        weight += pair.weight
+        if rules.n_classes == 2:  # kept in registers, which an array's entries cannot be
+            zeros, ones = zeros + (pair.weight - pair.total), ones + pair.total
+        else:
+            counts[TOTAL, unsigned(signed(pair.total))] += pair.weight
+    counts[TOTAL, 0] += zeros
+    counts[TOTAL, rules.n_classes - 1] += ones
 
     is_gini, n_present, largest = rules.criterion == GINI, 0, 0.0
-    cost = weight if is_gini else x_log_x(logs, weight)
+    cost = node.x_log_x = weight if is_gini else x_log_x(logs, weight)
     for k in range(rules.n_classes):
         value[k] = counts[TOTAL, k] / weight
         n_present += value[k] > 0

@@ -15,7 +15,7 @@ from dtutils.compiled.kernels.bundles import (
     Sums,
 )
 from dtutils.compiled.kernels.jit import inlined, kernel, signed, unsigned
-from dtutils.compiled.kernels.scoring import bar_to_clear, falls_short, offer, x_log_x
+from dtutils.compiled.kernels.scoring import falls_short, offer, term, x_log_x
 from dtutils.formulas.rounding import TOLERANCE
 from dtutils.tables.arrays import Array, Floats, Ints
 
@@ -28,26 +28,36 @@ def scan_bins(bins: Array, classes: Classes, rules: Rules, node: Record, cut: Re
     blank = Sums(signed(bins[last].n_rows), bins[last].weight, bins[last].total)
     for k in range(n_classes):
         counts[LEFT, k], counts[BLANKS, k] = 0.0, by_bin[last, k]
-    bar, best = bar_to_clear(cut, node, rules), NONE
-    lightest, heaviest = rules.min_child_weight - blank.weight, node.weight - rules.min_child_weight
-    n_rows, weight, total = 0, 0.0, 0.0
-    for i in range(last):
-        n_rows += signed(bins[i].n_rows)
-        weight += bins[i].weight
-        total += bins[i].total
-        if weight < lightest or _is_hopeless(bar, node, rules, weight, total, blank):
-            continue
-        if weight > heaviest * (1 + TOLERANCE):
-            break
+    i, left = NONE, Sums(0, 0.0, 0.0)
+    while i < last - 1:
+        i, left = _pass_bins(bins, i, left, blank, cut.bar, node, rules)
         if bins[i].n_rows:
-            for k in range(n_classes):  # their bar is never in the way
+            for k in range(n_classes):  # so many classes have no bar, and pass no bin
                 counts[LEFT, k] += by_bin[i, k]
-            if offer(cut, node, rules, logs, counts, Sums(n_rows, weight, total), blank):
-                bar, best = bar_to_clear(cut, node, rules), i
-    if best != NONE:
-        cut.low, cut.high = best, best + 1
-        while cut.high < last and bins[cut.high].n_rows == 0:
-            cut.high += 1
+            if offer(cut, node, rules, logs, counts, left, blank):
+                cut.low, cut.high = i, i + 1
+                while cut.high < last and bins[cut.high].n_rows == 0:
+                    cut.high += 1
+
+
+@inlined
+def _pass_bins(
+    bins: Array, i: int, left: Sums, blank: Sums, bar: float, node: Record, rules: Rules
+) -> tuple[int, Sums]:
+    """Move the bins after `i` to the left side, until a cut is worth scoring or none are left."""
+    n_rows, weight, total = left
+    lightest = rules.min_child_weight - blank.weight
+    heaviest = (node.weight - rules.min_child_weight) * (1 + TOLERANCE)
+    goes_on = True
+    while goes_on:
+        i += 1
+        bin = bins[unsigned(i)]
+        n_rows, weight, total = n_rows + signed(bin.n_rows), weight + bin.weight, total + bin.total
+        goes_on = i < len(bins) - 2 and (
+            _is_hopeless(bar, node, rules, weight, total, blank)
+            or not lightest <= weight <= heaviest
+        )
+    return i, Sums(n_rows, weight, total)
 
 
 @inlined
@@ -71,17 +81,18 @@ def scan_rows(
     node: Record,
     cut: Record,
 ) -> None:
-    """Try a cut after each row. The rows are in order, with the blanks last."""
+    """Try a cut after each row. The rows are in order, with the blanks last.
+
+    The best leaves the rows beside it in `cut`, and not yet their codes.
+    """
     counts, _, logs = classes
     has_ties, many_classes = blank_code < len(codes), rules.n_classes > 2
-    if has_ties and codes[rows[0]] == codes[rows[-1]]:
-        return
     left_terms, right_terms = 0.0, 0.0
     for k in range(rules.n_classes if many_classes else 0):
         counts[LEFT, k] = counts[BLANKS, k] = 0.0
-        right_terms += _term(rules, logs, counts[TOTAL, k])
+        right_terms += term(rules, logs, counts[TOTAL, k])
     n_known, weight, total = len(rows), 0.0, 0.0
-    while has_ties and codes[rows[n_known - 1]] == blank_code:
+    while has_ties and n_known and codes[rows[n_known - 1]] == blank_code:
         n_known -= 1
         pair = pairs[rows[n_known]]
         weight, total = weight + pair.weight, total + pair.total
@@ -89,34 +100,36 @@ def scan_rows(
             counts[BLANKS, signed(pair.total)] += pair.weight
     blank = Sums(len(rows) - n_known, weight, total)
 
-    bar, best, weight, total = bar_to_clear(cut, node, rules), NONE, 0.0, 0.0
-    for i in range(min(n_known, len(rows) - 1)):
-        pair = pairs[rows[i]]
-        weight, total = weight + pair.weight, total + pair.total
+    is_constant = has_ties and codes[rows[0]] == codes[rows[-1]]
+    i, weight, total, last = (
+        NONE,
+        0.0,
+        0.0,
+        NONE if is_constant else min(n_known, len(rows) - 1) - 1,
+    )
+    while i < last:
         if many_classes:  # a row changes only its own class's terms
-            k = unsigned(signed(pair.total))
+            i += 1
+            pair = pairs[rows[unsigned(i)]]
+            k, weight = unsigned(signed(pair.total)), weight + pair.weight
             left, right = counts[LEFT, k], counts[TOTAL, k] - counts[LEFT, k]
             counts[LEFT, k] = left + pair.weight
-            left_terms += _term(rules, logs, left + pair.weight) - _term(rules, logs, left)
-            right_terms += _term(rules, logs, right - pair.weight) - _term(rules, logs, right)
-            if (
-                not blank.n_rows
-                and _gain_at_most(rules, logs, node, weight, left_terms, right_terms) < cut.score
-            ):
+            left_terms += term(rules, logs, left + pair.weight) - term(rules, logs, left)
+            right_terms += term(rules, logs, right - pair.weight) - term(rules, logs, right)
+            gain = _gain_at_most(rules, logs, node, weight, left_terms, right_terms)
+            if gain < cut.score and not blank.n_rows:
                 continue
-        elif _is_hopeless(bar, node, rules, weight, total, blank):
-            continue
-        if has_ties and codes[rows[i]] == codes[rows[i + 1]]:
+        else:
+            bar, goes_on = cut.bar, True
+            while goes_on:
+                i += 1
+                pair = pairs[rows[unsigned(i)]]
+                weight, total = weight + pair.weight, total + pair.total
+                goes_on = i < last and _is_hopeless(bar, node, rules, weight, total, blank)
+        if has_ties and codes[rows[unsigned(i)]] == codes[rows[unsigned(i + 1)]]:
             continue
         if offer(cut, node, rules, logs, counts, Sums(i + 1, weight, total), blank):
-            bar, best = bar_to_clear(cut, node, rules), i
-    if best != NONE:
-        cut.low, cut.high = codes[rows[best]], codes[rows[best + 1]]
-
-
-@inlined
-def _term(rules: Rules, logs: Floats, count: float) -> float:
-    return count * count if rules.criterion == GINI else x_log_x(logs, count)
+            cut.low, cut.high = rows[unsigned(i)], rows[unsigned(i + 1)]
 
 
 @inlined
