@@ -1,5 +1,7 @@
 """A `Problem` as the kernels' bundles. Types never vary: numba would compile again."""
 
+from typing import Any
+
 import numpy as np
 
 from dtutils.compiled.kernels import bundles
@@ -20,6 +22,7 @@ _CRITERIA = {
     BOOSTING: bundles.NEWTON_STEP,
 }
 NO_LIMIT = 2**62
+CELLS_BETWEEN_PAUSES = 30_000_000  # a fraction of a second, after which Ctrl-C is heard
 FIRST_PLACES = 8  # in the waiting list: enough for the default depth of boosting
 
 
@@ -64,6 +67,7 @@ def limits(problem: Problem, rows_to_share: int) -> bundles.Limits:
         float(getattr(problem.criterion, "learning_rate", 1)),
         float(getattr(problem.criterion, "resolution", 0)),
         rows_to_share,
+        CELLS_BETWEEN_PAUSES,
     )
 
 
@@ -76,39 +80,41 @@ def classes(problem: Problem, n_classes: int, n_bins: int) -> bundles.Classes:
     return bundles.Classes(np.empty((3, n_classes)), by_bin, logs)
 
 
-def work(problem: Problem, n_bins: int) -> bundles.Work:
+def work(problem: Problem, n_bins: int, sorts_rows: bool) -> bundles.Work:
     """Memory that is never written costs nothing, here and in `growth`."""
     n_rows, takes_part = len(problem.weights), problem.weights > 0
-    rows = np.arange(n_rows, dtype=np.uint32)
-    if not takes_part.all():
+    if np.count_nonzero(takes_part) == n_rows:
+        rows = np.arange(n_rows, dtype=np.uint32)
+    else:
         rows = takes_part.nonzero()[0].astype(np.uint32)
+    n_keys = max(len(rows) * sorts_rows, n_bins, len(problem.features), MOST_BUCKETS)
     return bundles.Work(
         rows,
         spare_rows=np.empty_like(rows),
         marks=np.empty(n_rows, np.uint8),
-        keys=np.empty((3, max(len(rows), len(problem.features), MOST_BUCKETS)), np.int64),
+        keys=np.empty((3, n_keys), np.int64),
         bins=np.empty(n_bins, bundles.BIN),
         drawn=np.empty(len(problem.features), np.int64),
         cut=np.zeros(1, bundles.CUT),
     )
 
 
-def growth(problem: Problem, rows: Ints, n_outputs: int, n_categories: int) -> bundles.Growth:
+def growth(problem: Problem, rows: Ints, n_categories: int, has_histograms: bool) -> bundles.Growth:
     """With the root on the waiting list, and room for the largest tree possible."""
     criterion, depth, n_rows = problem.criterion, problem.rules.max_depth, len(rows)
     size = 2 * n_rows if depth is None else min(2 * n_rows, 2 ** (min(int(depth), 40) + 1))
     waiting = np.zeros(FIRST_PLACES, bundles.NODE)
-    waiting["slot"] = np.arange(FIRST_PLACES)
-    root = waiting[0]
-    root["stop"], root["seed"] = n_rows, problem.seed
+    waiting["stop"], waiting["seed"], waiting["slot"] = n_rows, problem.seed, range(FIRST_PLACES)
     if isinstance(criterion, NewtonStep):
-        chosen = rows if n_rows < len(problem.weights) else slice(None)
-        root["weight"], root["total"] = criterion.h[chosen].sum(), criterion.g[chosen].sum()
+        chosen: Any = rows if n_rows < len(problem.weights) else slice(None)
+        waiting["weight"], waiting["total"] = criterion.h[chosen].sum(), criterion.g[chosen].sum()
     return bundles.Growth(
-        np.array([(1, 1, 0, bundles.NONE, bundles.NONE)], bundles.PROGRESS),
+        np.array(
+            [(1, 1, 0, 0 if has_histograms else bundles.NONE, bundles.NONE)], bundles.PROGRESS
+        ),
         waiting,
-        nodes=np.zeros(size, bundles.GROWN),
-        values=np.empty((size, n_outputs)),
+        nodes=np.empty(size, bundles.GROWN),
+        values=np.empty((size, getattr(criterion, "n_classes", 1))),
         categories=np.empty(16 * n_categories, np.int32),
         steps=np.empty(len(problem.weights)),
     )

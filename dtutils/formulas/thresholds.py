@@ -49,7 +49,7 @@ def midpoints(low: Floats, high: Floats) -> Floats:
 def _without_noise(values: Floats, size: Floats) -> Floats:
     """Round to the decimal place of the fifteenth digit of `size`."""
     decimals = _DIGITS - 1 - np.floor(np.log10(size)).astype(int)
-    scale = _EXACT_POWERS[decimals.clip(0, len(_EXACT_POWERS) - 1)]
+    scale = _EXACT_POWERS.take(decimals, mode="clip")
     rounded = np.rint(values * scale) / scale
     for i in np.flatnonzero((decimals < 0) | (decimals >= len(_EXACT_POWERS))):
         rounded[i] = round(float(values[i]), int(decimals[i]))

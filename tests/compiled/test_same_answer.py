@@ -1,6 +1,6 @@
 """Two growers, one answer. These also run with NUMBA_DISABLE_JIT=1, so tables stay small."""
 
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from unittest.mock import Mock
 
 import numpy as np
@@ -61,7 +61,7 @@ def test_trees(seed):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_lists_kept_in_order_and_rows_sorted_in_each_node(seed, monkeypatch):
-    monkeypatch.setattr("dtutils.compiled.grower.FEW_VALUES", 0 if seed < 20 else 90)
+    monkeypatch.setattr("dtutils.compiled.coding.FEW_VALUES", 0 if seed < 20 else 90)
     rng, n_classes = np.random.default_rng(seed), [0, 2, 0, 2, 5][seed % 5]
     X, y = messy_table(seed, 90, n_classes, blanks=rng.choice([0, 0, 0.2]))
     X["twin"] = -X["smooth"]  # ties with it, and must lose
@@ -69,7 +69,7 @@ def test_lists_kept_in_order_and_rows_sorted_in_each_node(seed, monkeypatch):
         y = [y, np.exp(3 * y), 1e9 + y, y.round()][seed // 2 % 4]
     kind = dt.DecisionTreeClassifier if n_classes else dt.DecisionTreeRegressor
     model = kind(random_state=seed, **tree_limits(rng, n_classes))
-    check_engines(model, X, y, rng.random(90) < 0.8 if seed % 3 == 0 else None)
+    check_engines(model, X, y, some_weights(seed, 90))
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -105,6 +105,35 @@ def test_boosters(seed):
     check_engines(model, X, y, some_weights(seed, 90), new_rows(seed), n_jobs=1 + seed % 5)
 
 
+@pytest.mark.parametrize("n_categories", [255, 256])
+def test_categories_on_either_side_of_one_byte(n_categories):
+    X, y = messy_table(0, 600, n_classes=0)
+    codes = np.arange(600) % (n_categories + 1) - 1  # with blanks
+    X["many"], y = pd.Categorical.from_codes(codes, range(n_categories)), y + codes % 3
+    model = dt.GradientBoostingRegressor(2, max_depth=5, min_category_rows=2)
+    _, compiled = check_engines(model, X, y, some_weights(2, 600))
+    assert compiled.feature_importances_[-1] > 0
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_many_classes_and_rare_categories_in_a_wide_table(seed):
+    rng = np.random.default_rng(seed)
+    X, y = messy_table(seed, 120, n_classes=7)
+    X = X.join(pd.DataFrame(rng.normal(size=(120, 20))).add_prefix("x"))
+    X["rare"] = pd.Series(rng.integers(70, size=120), dtype="category").mask(y == 3)
+    criterion = ["entropy", "gini"][seed % 2]
+    forest = dt.RandomForestClassifier(2, criterion=criterion, max_features=3, random_state=seed)
+    check_engines(forest, X, y, some_weights(seed, 120))
+
+
+@pytest.mark.parametrize("gap", [0.4, 0.7, 1.5])
+def test_the_first_to_tie_with_the_best_wins_where_ties_do_not_chain(gap):
+    X, y = np.eye(6)[:, :3], np.array([1, 1, 1, -1, -1, -1.0])
+    y[:3] += np.arange(3) * gap * 3.6e-9  # each column's gain is `gap` of a tie above the last's
+    _, compiled = check_engines(dt.DecisionTreeRegressor(max_depth=1), X, y)
+    assert compiled.tree_.feature[0] == {0.4: 0, 0.7: 1, 1.5: 2}[gap]
+
+
 @pytest.mark.parametrize("max_bins", [255, 256, 300])
 def test_bins_on_either_side_of_one_byte(max_bins):
     X, y = messy_table(0, 400, n_classes=0)
@@ -122,9 +151,15 @@ def test_growth_resumes_after_outgrowing_its_lists(model):
     assert trees_of(readable)[0].depth > 8
 
 
+@pytest.mark.parametrize("kind", [dt.RandomForestClassifier, dt.GradientBoostingClassifier])
+def test_growth_resumes_after_a_pause_at_every_node(kind, monkeypatch):
+    monkeypatch.setattr("dtutils.compiled.inputs.CELLS_BETWEEN_PAUSES", 1)
+    check_engines(kind(2, random_state=0), *messy_table(0))
+
+
 @pytest.fixture
 def worth_threads(monkeypatch):
-    monkeypatch.setattr("dtutils.compiled.grower.CELLS_FOR_A_THREAD", 200)
+    monkeypatch.setattr("dtutils.compiled.grower.CELLS_TO_SHARE", 200)
     monkeypatch.setattr("dtutils.compiled.grower.cpu_count", lambda: 5)
     rng = np.random.default_rng(0)
     X = rng.normal(size=(120, 12))
@@ -136,6 +171,13 @@ def worth_threads(monkeypatch):
 @pytest.mark.parametrize("n_jobs", [1, 2, 3, 16])
 def test_histograms_filled_in_threads(n_jobs, worth_threads):
     check_engines(dt.GradientBoostingRegressor(2, max_depth=4), *worth_threads, n_jobs=n_jobs)
+
+
+def test_fits_in_several_threads_at_once(worth_threads):
+    model = dt.GradientBoostingRegressor(2, max_depth=3, n_jobs=3, engine="compiled")
+    with ThreadPoolExecutor(4) as threads:
+        for fitted in threads.map(lambda twin: twin.fit(*worth_threads), clone([model] * 4)):
+            assert_same_trees(fitted, model.fit(*worth_threads))
 
 
 def test_the_grower_does_the_part_of_a_thread_that_never_comes(worth_threads, monkeypatch):

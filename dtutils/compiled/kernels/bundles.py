@@ -94,6 +94,7 @@ class Limits(NamedTuple):
     learning_rate: float
     resolution: float
     rows_to_share: int  # the histograms of so many rows are left to threads
+    cells_to_pause: int
 
 
 class Table(NamedTuple):

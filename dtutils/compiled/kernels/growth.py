@@ -25,8 +25,6 @@ from dtutils.tables.arrays import Array, Ints
 from dtutils.tree.constants import LEAF, Stop
 from dtutils.tree.draws import child_seed
 
-_CELLS_BETWEEN_PAUSES = 30_000_000  # a fraction of a second
-
 
 @entry_point
 def grow(
@@ -40,9 +38,12 @@ def grow(
     work: Work,
     growth: Growth,
 ) -> None:
-    """Split waiting nodes. Pause so that Python can add room, use threads or be interrupted."""
+    """Split waiting nodes. Pause so that Python can add room, use threads or be interrupted.
+
+    `binned` lists the features that keep histograms.
+    """
     progress, waiting, cut, cells = growth.progress[0], growth.waiting, work.cut[0], 0
-    while progress.n_waiting and cells < _CELLS_BETWEEN_PAUSES:
+    while progress.n_waiting and cells < limits.cells_to_pause:
         if progress.to_count != NONE:
             node = waiting[progress.to_count]
             if node.stop - node.start >= limits.rows_to_share:
@@ -97,9 +98,10 @@ def grow(
 
 @inlined
 def _make_leaf(grown: Record, node: Record) -> None:
-    """The rest of a leaf is 0, as the array starts."""
     grown.n_rows, grown.weight, grown.impurity = node.stop - node.start, node.weight, node.impurity
     grown.feature, grown.first_child, grown.threshold, grown.low = LEAF, LEAF, math.nan, NONE
+    grown.n_children = grown.category_start = grown.n_categories = grown.blank_branch = 0
+    grown.margin, grown.gain, grown.saw_blanks = 0.0, 0.0, False
 
 
 @inlined

@@ -18,6 +18,8 @@ from dtutils.compiled.kernels.jit import inlined, signed, unsigned
 from dtutils.formulas.rounding import COST_NOISE
 from dtutils.tables.arrays import Floats
 
+_UNDERFLOW = 1e-300  # smaller products have lost digits, and prove nothing
+
 
 @inlined
 def x_log_x(logs: Floats, x: float) -> float:
@@ -130,4 +132,4 @@ def falls_short(bar: float, node: Record, rules: Rules, weight: float, total: fl
     """Dismisses most candidates with no division and no logarithm."""
     left, right = weight + rules.reg_lambda, node.weight + rules.reg_lambda - weight
     rest = node.total - total
-    return total * total * right + rest * rest * left < bar * left * right
+    return total * total * right + rest * rest * left + _UNDERFLOW < bar * left * right

@@ -38,7 +38,10 @@ def best_split(
     sides: Categories,
     work: Work,
 ) -> None:
-    """Leave in `work.cut` the best split on the features drawn, drawing on if they have none."""
+    """Leave in `work.cut` the best split on the features drawn, drawing on if they have none.
+
+    It is one function because numba counts references to arrays at each call that passes them on.
+    """
     columns, features, _, codes, histograms, lists = table
     all_rows, spare_rows, _, keys, bins, drawn, cuts = work
     rows, cut = all_rows[node.start : node.stop], cuts[0]
@@ -56,8 +59,9 @@ def best_split(
             feature, to_beat = drawn[i], cut.score
             column = columns[feature]
             blank, first_bin = column.blank, column.first_bin
-            # With few codes, a histogram is quicker than any order.
-            has_few = blank * max(rules.n_classes, 2) <= (8 if column.is_text else 2) * len(rows)
+            # A histogram is the quickest way if it has no more sums for each row than this.
+            room = 8.0 if column.is_text else 2.0 if column.line == NONE else 0.5
+            has_few = blank * max(rules.n_classes, 2) <= room * len(rows)
             if first_bin == NONE and column.line == NONE and not has_few:
                 sort_rows(rows, codes[feature], keys, in_order)
             if first_bin != NONE or has_few or column.is_text:

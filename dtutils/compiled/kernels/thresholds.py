@@ -101,12 +101,8 @@ def scan_rows(
     blank = Sums(len(rows) - n_known, weight, total)
 
     is_constant = has_ties and codes[rows[0]] == codes[rows[-1]]
-    i, weight, total, last = (
-        NONE,
-        0.0,
-        0.0,
-        NONE if is_constant else min(n_known, len(rows) - 1) - 1,
-    )
+    last = NONE if is_constant else min(n_known, len(rows) - 1) - 1
+    i, weight, total = NONE, 0.0, 0.0
     while i < last:
         if many_classes:  # a row changes only its own class's terms
             i += 1
@@ -120,7 +116,7 @@ def scan_rows(
             if gain < cut.score and not blank.n_rows:
                 continue
         else:
-            bar, goes_on = cut.bar, True
+            bar, goes_on = cut.bar, True  # most rows never leave this small loop
             while goes_on:
                 i += 1
                 pair = pairs[rows[unsigned(i)]]
