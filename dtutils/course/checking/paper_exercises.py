@@ -84,7 +84,7 @@ class NumberExercise(Exercise):
             if all(self._agreement(got, _numbers(mistake.wrong))):
                 return Result("failed", said(mistake.message), evidence)
         if all(self._agreement(got, expected, slack=4)):
-            advice = tr("Close. Keep more decimals on the way, and round only at the end.")
+            advice = tr("Close, but not right. Look for a slip, and round only at the end.")
         elif all(self._agreement([number / 100 for number in got], expected)) and max(got) > 1:
             advice = tr("Is that a percentage? Give it as a share, such as `0.25` for 25%.")
         elif "%" in _typed(evidence) and all(self._agreement([n * 100 for n in got], expected)):

@@ -117,7 +117,7 @@ class Problem(Exercise):
             values = [_as_typed(part.value) for part in self.question.parts]
             typed = f"[{', '.join(values)}]" if len(values) > 1 else values[0]
             last = tr("The answer is `{answer}`.", answer=typed)
-            heading = tr("Solution to {id}", id=self.id)
+            heading = tr("Solution to practice {id}", id=self.id)
             return WrittenCard(heading, [*self.question.working(), last])
 
 

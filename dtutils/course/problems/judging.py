@@ -44,7 +44,7 @@ def complaint(part: Part, given: Any) -> str | None:
         if abs(numbers[0] - wrong) <= part.tolerance:
             return message
     if distance <= 3 * part.tolerance:
-        return tr("Close. Keep more decimals on the way, and round only at the end.")
+        return tr("Close, but not right. Look for a slip, and round only at the end.")
     return tr("That is not it. Write out each step.")
 
 

@@ -160,3 +160,17 @@ def test_the_solved_pass_fills_a_problem_in(tags):
     exec("\n".join(cell.source for cell in solved(notebook).cells), names)
     assert names["practice"].verdict(names["answer"]).passed
     assert depend_on_answers(cells) == [1] and not list(stubs(notebook))
+
+
+def test_a_near_miss_may_be_a_slip():
+    practice = dt.course.problem("entropy", seed=1)
+    near = [value - 0.012 for value in practice.correct_answer]
+    assert "Look for a slip" in practice.verdict(near).message
+
+
+@pytest.mark.parametrize(("language", "word"), [("en", "practice"), ("zh", "自测题")])
+def test_the_solution_is_headed_as_the_card_is(language, word):
+    with speaking(language):
+        practice = dt.course.problem("entropy", seed=1)
+    assert word in practice.card().heading.lower()
+    assert word in practice.solution().heading
