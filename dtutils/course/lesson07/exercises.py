@@ -362,6 +362,11 @@ XGBOOST_STUMP = CodeExercise(
             at 0, start it at `-np.inf` instead.""",
         ),
         Mistake(
+            wrong.stump_search("first, unless above 0"),
+            """You keep the first threshold when no gain is above 0. If you start the best gain
+            at 0, start it at `-np.inf` instead.""",
+        ),
+        Mistake(
             wrong.cut_between_rows,
             """You cut the sorted rows between two equal values of `x`. No threshold can do that.
             Try only the places where `x` changes.""",

@@ -69,6 +69,8 @@ def stump_search(slip: str) -> Callable[..., Stump]:
         best: Any = thresholds[np.argmin(gains) if slip == "lowest" else np.argmax(gains)]
         if slip == "starts at 0" and max(gains) <= 0:
             best = None
+        if slip == "first, unless above 0" and max(gains) <= 0:
+            best = thresholds[0]
         left, right = (
             -g[side].mean() if slip == "means" else leaf_weight(g[side], h[side], reg_lambda)
             for side in (x <= best, x > best)
