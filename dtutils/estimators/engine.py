@@ -89,6 +89,11 @@ def engine_for(engine: str, problem: Problem) -> str:
     return engine
 
 
+def lacks_its_compiler(engine: str, X: Floats) -> bool:
+    """Whether this is a job for the compiled code, which the readable code must do instead."""
+    return engine != "readable" and X.size >= MUCH_TO_FIT and not _can_compile()
+
+
 class ReadableGrower:
     def __init__(self, X: Floats, columns: Sequence[Column], bins: Bins | None = None) -> None:
         self.X, self.columns, self.bins = X, columns, bins

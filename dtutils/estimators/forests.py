@@ -13,7 +13,13 @@ from sklearn.utils.validation import check_is_fitted
 from dtutils.ensemble.bagging import Bagging, grow_member, times_drawn
 from dtutils.estimators.base import Classifier, Regressor, Training, as_shares
 from dtutils.estimators.counting import paths, with_class_rows
-from dtutils.estimators.engine import EitherGrower, engine_for, last_nodes, sum_values
+from dtutils.estimators.engine import (
+    EitherGrower,
+    engine_for,
+    lacks_its_compiler,
+    last_nodes,
+    sum_values,
+)
 from dtutils.estimators.ensembles import usable_features, with_progress
 from dtutils.estimators.other_names import explains_unknown_arguments
 from dtutils.estimators.trees import (
@@ -46,12 +52,15 @@ class RandomForest(GrowsFullTrees):
             raise ValueError("oob_score needs bootstrap=True: otherwise no row is out of the bag.")
         problem, bag_size = self._problem(data), self._bag_size(data)
         engine, columns = engine_for(self.engine, problem), self.schema_.columns
+        workers = "threads"
+        if lacks_its_compiler(engine, data.X):
+            engine, workers = "readable", "processes"  # in Python code, threads only take turns
         grower = EitherGrower(engine, data.X, columns, n_jobs=self.n_jobs)
         per_tree = self.feature_sampling == "tree"
         bagging = Bagging(bag_size, per_tree, self.max_leaf_nodes, self.ccp_alpha)
         seeds = draw_seeds(self.random_state, self.n_estimators)
         trees = Parallel(
-            self.n_jobs, prefer="threads", return_as="generator" if self.verbose else "list"
+            self.n_jobs, prefer=workers, return_as="generator" if self.verbose else "list"
         )(delayed(grow_member)(grower, replace(problem, seed=seed), bagging) for seed in seeds)
         trees = list(with_progress(trees, self.n_estimators, "tree", self.verbose))
         if isinstance(self, Classifier) and data.is_weighted:

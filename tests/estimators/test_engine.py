@@ -23,6 +23,9 @@ for engine in ("auto", "compiled"):
     ]:
         assert model.set_params(engine=engine).fit(X, y).score(X, y) > 0.5
         dt.shap_values(model, X[:2])
+forest = dt.RandomForestClassifier(2, max_depth=2, random_state=0)
+alone = forest.fit(X, y).predict_proba(X)
+assert (forest.set_params(n_jobs=2).fit(X, y).predict_proba(X) == alone).all()
 """
 
 
