@@ -155,6 +155,12 @@ class GradientBoosting(Model):
         """Say so if no tree split, and `min_child_weight` held back a split or the root's step."""
         if any(tree.n_nodes > 1 for tree in self._trees()):
             return
+        if self.max_depth == 0:
+            warn(
+                "max_depth=0 allows no question, so every row gets the same prediction. "
+                "For no limit, which is what 0 means to XGBoost, use max_depth=None."
+            )
+            return
         unlimited = replace(booster, min_child_weight=0.0)
         first_round = next(unlimited.rounds(self._starting_scores(len(booster.X))))
         if self.min_child_weight > 0 and any(

@@ -51,6 +51,14 @@ NEEDLESS = {
     "splitter": "Every split is the best one.",
     "use_label_encoder": "Labels of any type work as they are.",
 }
+# The same for the functions that show a tree.
+OURS_TO_SHOW = {
+    "decision_tree": "Give the model as the first argument.",
+    "feature_names": "Leave it out, and fit on a DataFrame: the model keeps its columns' names.",
+    "impurity": "Use details.",
+    "num_trees": "Use index.",
+    "tree_idx": "Use index.",
+}
 
 
 def complaint(model: Any, name: str, accepted: Collection[str]) -> str:
@@ -83,6 +91,26 @@ def explains_unknown_arguments(method: Method) -> Method:
     def checked(self: Any, *values: Any, **named: Any) -> Any:
         if (name := first_unknown(named, accepted)) is not None:
             raise TypeError(complaint(self, name, accepted))
+        # scikit-learn's AdaBoost takes its weak learner first, where ours takes n_estimators.
+        if accepted[1] == "n_estimators" and values and hasattr(values[0], "fit"):
+            raise TypeError(complaint(self, "estimator", accepted))
         return method(self, *values, **named)
+
+    return cast(Method, checked)
+
+
+def explains_unknown_options(function: Method) -> Method:
+    """As `explains_unknown_arguments`, for a function that shares its name with one of theirs."""
+    accepted = list(inspect.signature(function).parameters)
+
+    @wraps(function)
+    def checked(*values: Any, **named: Any) -> Any:
+        if (name := first_unknown(named, accepted)) is not None:
+            advice = OURS_TO_SHOW.get(name, "There is none like it here, so leave it out.")
+            raise TypeError(
+                f"Invalid argument {name!r} for {function.__name__}. {advice} "
+                f"The arguments are {', '.join(accepted)}."
+            )
+        return function(*values, **named)
 
     return cast(Method, checked)

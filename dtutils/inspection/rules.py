@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from dtutils.estimators.other_names import explains_unknown_options
 from dtutils.estimators.parameters import check_parameters
 from dtutils.inspection.models import as_tree
 from dtutils.tree.text import rules_text
 
 
+@explains_unknown_options
 def export_text(
     model: Any, *, max_depth: int | None = None, index: int = 0, reasons: bool = False
 ) -> str:

@@ -50,3 +50,25 @@ def test_an_argument_in_the_wrong_place_or_misspelt():
         booster(maxdepth=3)
     with pytest.raises(TypeError, match="Use class_weight"):
         booster(scale_pos_weight=19)
+
+
+@pytest.mark.parametrize("named", [{}, {"n_estimators": 200}])
+def test_a_weak_learner_in_first_place_is_pointed_to_max_depth(named):
+    with pytest.raises(TypeError, match="Use max_depth"):
+        dt.AdaBoostClassifier(dt.DecisionTreeClassifier(max_depth=1), **named)
+
+
+@pytest.mark.parametrize("show", [dt.plot_tree, dt.export_text])
+def test_their_options_for_showing_a_tree_are_explained(show):
+    model = dt.DecisionTreeClassifier().fit([[0], [1]], [0, 1])
+    with pytest.raises(TypeError, match=r"'feature_names'.*fit on a DataFrame"):
+        show(model, feature_names=["x"])
+    with pytest.raises(TypeError, match=r"'filled'.*leave it out.*max_depth"):
+        show(model, filled=True)
+
+
+def test_xgboosts_depth_of_0_is_not_silently_a_constant():
+    X, y = dt.datasets.load_boosting_example()
+    with pytest.warns(dt.DataWarning, match="max_depth=None"):
+        dt.GradientBoostingRegressor(2, max_depth=0).fit(X, y)
+    assert dt.GradientBoostingRegressor(2, max_depth=None).fit(X, y).score(X, y) > 0

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from dtutils.estimators.adaboost import AdaBoostClassifier
+from dtutils.estimators.other_names import explains_unknown_options
 from dtutils.inspection import as_tree, encode_rows
 from dtutils.inspection.pipelines import last_step
 from dtutils.language import tr
@@ -23,6 +24,7 @@ PAGE = SCREEN[0]  # a notebook shrinks anything wider
 SMALLEST = 0.25  # on the caller's axes, a tree that would shrink further is cut instead
 
 
+@explains_unknown_options
 def plot_tree(
     model: Any,
     *,
