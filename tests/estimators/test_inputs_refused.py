@@ -13,7 +13,8 @@ from dtutils.estimators.parameters import RULES
 from dtutils.tables import columns
 from tests.samples import ESTIMATORS, every_model, outputs
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Two tests save time with max_depth=0, of which a booster warns.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:max_depth=0")
 
 X = pd.DataFrame({"age": [20.0, 30, 40, 50], "town": list("aabb")}, index=list("wxyz"))
 y = [0, 0, 1, 1]
@@ -144,7 +145,6 @@ def test_the_impurities_refuse_the_same(impurity):
         refuses(message, impurity, y, sample_weight=weights)
 
 
-@pytest.mark.filterwarnings("ignore:max_depth=0")
 def test_the_wrong_kind_of_target(model):
     refuses("y holds infinity.*row 1", model.fit, X, [0, np.inf, 1, 1])
     if is_classifier(model):
@@ -206,7 +206,6 @@ def test_a_misspelt_criterion_gets_a_suggestion():
 
 
 @pytest.mark.parametrize("kind", ESTIMATORS[::2])
-@pytest.mark.filterwarnings("ignore:max_depth=0")
 def test_the_limit_on_classes(kind):
     labels = np.arange(2002) // 2
     refuses("1,001 classes; the limit is 1,000", kind().fit, labels[:, None], labels)
