@@ -108,6 +108,7 @@ def growth(problem: Problem, rows: Ints, n_categories: int, has_histograms: bool
     if isinstance(criterion, NewtonStep):
         chosen: Any = rows if n_rows < len(problem.weights) else slice(None)
         waiting["weight"], waiting["total"] = criterion.h[chosen].sum(), criterion.g[chosen].sum()
+        has_histograms &= bool(waiting["weight"][0] >= 2 * criterion.min_child_weight)  # or no cut
     return bundles.Growth(
         np.array(
             [(1, 1, 0, 0 if has_histograms else bundles.NONE, bundles.NONE)], bundles.PROGRESS

@@ -37,6 +37,7 @@ NODE = _record(
     depth=int,
     seed=int,
     slot=int,  # its row of `Table.histograms`
+    constant=int,  # a bit for each of the first columns that was found to hold one code here
     weight=float,
     total=float,
     cost=float,  # weight × impurity, but for a term that no split changes

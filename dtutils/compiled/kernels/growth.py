@@ -134,6 +134,7 @@ def _add_children(
     start, stop, weight, total = second.start, second.stop, second.weight, second.total
     first.number, second.number = progress.n_nodes, progress.n_nodes + 1
     first.depth = second.depth = second.depth + 1
+    first.constant = second.constant
     first.seed, second.seed = child_seed(second.seed, 0), child_seed(second.seed, 1)
     left, right = (second, first) if swapped else (first, second)
     left.start, left.stop, right.start, right.stop = start, start + n_left, start + n_left, stop

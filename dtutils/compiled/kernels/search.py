@@ -57,7 +57,16 @@ def best_split(
         cut.bar = bar_to_clear(cut, node, rules)
         for i in range(first, last):
             feature, to_beat = drawn[i], cut.score
-            column = columns[feature]
+            column, bit = columns[feature], 1 << feature if feature < 63 else 0
+            if node.constant & bit:
+                continue
+            if (
+                column.first_bin == NONE
+                and column.line == NONE
+                and _is_constant(rows, codes, feature)
+            ):
+                node.constant |= bit
+                continue
             blank, first_bin = column.blank, column.first_bin
             # A histogram is the quickest way if it has no more sums for each row than this.
             room = 8.0 if column.is_text else 2.0 if column.line == NONE else 0.5
@@ -100,6 +109,15 @@ def best_split(
             cut.score, cut.enough, is_first_look = below_ties, below_ties, False
         else:
             return
+
+
+@kernel
+def _is_constant(rows: Ints, codes: Ints, feature: int) -> bool:
+    """Deep in a tree, many columns are. Where one is not, a few rows usually show it."""
+    i = 1
+    while i < len(rows) and codes[feature, rows[i]] == codes[feature, rows[0]]:
+        i += 1
+    return i == len(rows)
 
 
 @kernel
