@@ -74,10 +74,11 @@ for (const table of all("article table.table:not(.output *, .exercise *)")) {
   const cells = all("td", table);
   for (const cell of cells) {
     cell.dataset.heading = headings[cell.cellIndex];
+    cell.classList.toggle("number", !headings[cell.cellIndex] && cell.textContent.length < 3);
     // A Chinese character is as wide as two letters.
     cell.classList.toggle("long", cell.textContent.replace(/[^\0-\u2fff]/g, "..").length > 30);
   }
-  table.classList.toggle("wordy", headings.length > 2 && all(".long", table).length > table.rows.length / 3);
+  table.classList.toggle("wordy", all(".long", table).length > table.rows.length / 5);
 }
 
 // A browser would start a line with the full stop that follows a formula.
