@@ -42,7 +42,7 @@ def to_choose_from() -> list[Case]:
     on_paper = "the gains are equal on paper, so round them before you compare"
     return [
         Case(*_table("yes yes no no", color="dark light dark light", touch="hard hard soft soft")),
-        Case(*_table("yes no", touch="hard soft", color="dark light"), note="a tie"),
+        Case(*_table("yes no", touch="hard soft", color="dark light"), note="two columns tie"),
         Case(*_xor(), note="every gain is 0"),
         Case(*_table("yes no", touch="hard soft"), note="only one column"),
         Case(tied, tied_y, note=on_paper),
