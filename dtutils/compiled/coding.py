@@ -1,6 +1,7 @@
 """A table as the kernels see it: each column's categories, bins or ranks, counted from 0."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from dtutils.compiled import inputs
 from dtutils.compiled.kernels import sorting
 from dtutils.compiled.kernels.bundles import BIN, COLUMN, NONE, Table
-from dtutils.ensemble.bins import Bins, for_each
+from dtutils.ensemble.bins import Bins
 from dtutils.tables import Column
 from dtutils.tables.arrays import Floats, Ints, Mask
 from dtutils.tree.problem import Problem
@@ -42,9 +43,9 @@ class Coding:
         self.codes = np.empty((0, 0) if self.is_binned.all() else X.shape[::-1], np.uint32)
         self.sorted_rows: Ints = np.empty((np.count_nonzero(is_ranked), len(X)), np.uint32)
         self.sorted_at = is_ranked.cumsum() - 1
-        for_each(
-            lambda j: self._encode(j, X[:, j], bins), np.flatnonzero(~self.is_binned), n_threads
-        )
+        with ThreadPoolExecutor(n_threads) as threads:
+            each: Any = threads.map if n_threads > 1 else map  # a thread keeps the memory it frees
+            list(each(lambda j: self._encode(j, X[:, j], bins), np.flatnonzero(~self.is_binned)))
         self.has_many = is_ranked & (self.columns["blank"] > FEW_VALUES)
         self.most_codes = int(self.columns["blank"].max()) + 1
 

@@ -1,7 +1,6 @@
 """Group each numeric column's values into a few bins, so that boosting has fewer cuts to try."""
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -21,7 +20,7 @@ class Bins:
     """
 
     def __init__(
-        self, X: Floats, columns: Sequence[Column], weights: Floats, max_bins: int, n_threads: int
+        self, X: Floats, columns: Sequence[Column], weights: Floats, max_bins: int
     ) -> None:
         self.max_bins = min(max_bins, len(X))
         self.numeric = [j for j, column in enumerate(columns) if column.categories is None]
@@ -29,18 +28,18 @@ class Bins:
         dtype = np.uint8 if self.max_bins <= 255 else np.uint32
         self.codes = np.empty(X.shape[::-1], dtype=dtype)  # (columns, rows)
         self.lowest, self.highest = np.zeros((2, X.shape[1], self.max_bins))
-        for_each(lambda j: self._bin_column(j, X[:, j], weights), self.numeric, n_threads)
         for j, column in enumerate(columns):
-            if column.categories is not None and self.n_bins[j] <= 255:
+            if column.categories is None:
+                self._bin_column(j, X[:, j], weights)
+            elif self.n_bins[j] <= 255:
                 self.codes[j] = np.where(X[:, j] >= 0, X[:, j], self.n_bins[j])
 
     def _bin_column(self, column: int, x: Floats, weights: Floats) -> None:
         is_blank = np.isnan(x)
         known = np.where(is_blank, np.inf, x).argsort()[: len(x) - np.count_nonzero(is_blank)]
         values = x[known]
-        starts = np.flatnonzero(
-            np.r_[True, values[1:] > values[:-1]][: len(known)]
-        )  # of each value
+        is_new_value = np.r_[True, values[1:] > values[:-1]]
+        starts = np.flatnonzero(is_new_value[: len(known)])  # none, if all are blank
         if len(starts) > self.max_bins:
             masses = weights[known]
             if len(starts) < len(known):
@@ -81,9 +80,3 @@ def _first_of_each_bin(masses: Floats, n_bins: int) -> Ints:
     targets = running[-1] * (np.arange(1, n_bins) - TOLERANCE) / n_bins
     starts = np.unique(np.r_[0, np.searchsorted(running, targets) + 1])
     return starts[starts < len(masses)]
-
-
-def for_each(work: Callable[[int], None], columns: Iterable[int], n_threads: int) -> None:
-    """Call `work` on every column. A thread keeps the memory it frees, so one job starts none."""
-    with ThreadPoolExecutor(n_threads) as threads:
-        list(threads.map(work, columns) if n_threads > 1 else map(work, columns))

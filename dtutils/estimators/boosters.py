@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from joblib import effective_n_jobs
 from sklearn.utils.validation import check_is_fitted
 
 from dtutils.ensemble.bins import Bins
@@ -129,9 +128,7 @@ class GradientBoosting(Model):
 
     def _booster(self, data: Training, loss: Loss, rng: np.random.Generator) -> Booster:
         X, weights, columns = data.X, data.weights, self.schema_.columns
-        bins = None
-        if self.max_bins is not None:
-            bins = Bins(X, columns, weights, self.max_bins, effective_n_jobs(self.n_jobs))
+        bins = None if self.max_bins is None else Bins(X, columns, weights, self.max_bins)
         grower = EitherGrower(self.engine, X, columns, bins, n_jobs=self.n_jobs)
         return Booster(
             X,
