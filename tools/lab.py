@@ -33,10 +33,13 @@ USER_SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false"},
     # Draw every cell, not only those in view.
     "notebook-extension/tracker": {"windowingMode": "none"},
+    "codemirror-extension/plugin": {"defaultConfig": {"cursorBlinkRate": 0}},  # saves repainting
 }
 BROWSERS = ("chromium", "google-chrome", "chromium-browser", "chrome", "msedge")
-START_SECONDS = 120
-RUN_SECONDS = 600
+# Only a failure waits this long, so these allow for a slow and busy machine.
+WAIT_SECONDS = 240
+RUN_SECONDS = 1800
+POLL_MILLISECONDS = 200  # Playwright's default, every frame, keeps the browser painting
 PANEL = "window.jupyterapp.shell.currentWidget"
 
 
@@ -61,16 +64,15 @@ def launch_chromium(playwright: Playwright, home: Path) -> Browser:
         encoding="utf-8",
     )
     return playwright.chromium.launch(
-        executable_path=find_chromium(), env={**os.environ, "FONTCONFIG_FILE": str(settings)}
+        executable_path=find_chromium(),
+        args=["--disable-gpu"],
+        env={**os.environ, "FONTCONFIG_FILE": str(settings)},
     )
 
 
 @contextmanager
-def serve(folder: Path, home: Path, **environment: str) -> Iterator[str]:
-    """Open a student's folder, with Jupyter's files under `home`; yield a URL with `{}` for a file.
-
-    `first_page(url)` is the address that a student's browser is sent to.
-    """
+def serve(folder: Path, home: Path, *options: str, **environment: str) -> Iterator[str]:
+    """Open a student's folder, with Jupyter's files under `home`; yield the browser's address."""
     for name, settings in USER_SETTINGS.items():
         path = home / "lab" / "user-settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -80,7 +82,7 @@ def serve(folder: Path, home: Path, **environment: str) -> Iterator[str]:
     own_folders = {f"JUPYTER_{kind}_DIR": str(home) for kind in ("CONFIG", "DATA", "RUNTIME")}
     with (home / "log.txt").open("wb") as log:
         server = subprocess.Popen(
-            [sys.executable, *LAB_COMMAND, str(folder), *UNATTENDED],
+            [sys.executable, *LAB_COMMAND, str(folder), *options, *UNATTENDED],
             env={**os.environ, **own_folders, "JUPYTER_TOKEN": token, **environment},
             cwd=home,
             stdin=subprocess.DEVNULL,
@@ -88,7 +90,7 @@ def serve(folder: Path, home: Path, **environment: str) -> Iterator[str]:
             stderr=log,
         )
     try:
-        yield f"{wait_for_address(server, home)}lab/tree/{{}}?reset&token={token}"
+        yield f"{wait_for_address(server, home)}?token={token}"
     finally:
         server.terminate()
         try:
@@ -97,12 +99,8 @@ def serve(folder: Path, home: Path, **environment: str) -> Iterator[str]:
             server.kill()
 
 
-def first_page(url: str) -> str:
-    return url.replace("lab/tree/{}?reset&", "?")
-
-
 def wait_for_address(server: subprocess.Popen, home: Path) -> str:
-    deadline = time.monotonic() + START_SECONDS
+    deadline = time.monotonic() + WAIT_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
         # The server writes the HTML file once the JSON file is complete.
         if any(home.glob("jpserver-*-open.html")):
@@ -112,27 +110,46 @@ def wait_for_address(server: subprocess.Popen, home: Path) -> str:
     raise RuntimeError(f"JupyterLab did not start:\n{log}")
 
 
-class OpenNotebook:
-    """A notebook open in JupyterLab, with an idle kernel. Without `url`, the one in front."""
+def open_lab(browser: Browser, url: str, theme: str | None = None) -> Page:
+    """JupyterLab on a small laptop's screen. Loading it is slow, so let one page serve for long."""
+    page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+    page.set_default_timeout(WAIT_SECONDS * 1000)
+    page.goto(url)
+    wait_for(page, "window.jupyterapp")
+    page.evaluate("window.jupyterapp.restored.then(() => {})")
+    if theme:
+        change = "theme => window.jupyterapp.commands.execute('apputils:change-theme', {theme})"
+        page.evaluate(change, theme)
+        wait_for(page, f"document.body.dataset.jpThemeName === {json.dumps(theme)}")
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
+    return page
 
-    def __init__(self, page: Page, url: str | None = None) -> None:
+
+def wait_for(page: Page, condition: str, *, seconds: float = WAIT_SECONDS) -> None:
+    page.wait_for_function(condition, polling=POLL_MILLISECONDS, timeout=seconds * 1000)
+
+
+class OpenNotebook:
+    """A notebook with an idle kernel. Without `path`, the one that is coming to the front."""
+
+    def __init__(self, page: Page, path: str | None = None) -> None:
         self.page = page
-        page.set_default_timeout(START_SECONDS * 1000)
-        if url is not None:
-            page.goto(url)
+        if path is not None:
+            page.evaluate(
+                "path => void window.jupyterapp.commands.execute('docmanager:open', {path})", path
+            )
+            wait_for(page, f"{PANEL}?.context?.path === {json.dumps(path)}")
+        wait_for(page, f"{PANEL}?.sessionContext?.session?.kernel?.connectionStatus == 'connected'")
+        # A kernel that starts slowly has no status until it is asked something.
+        page.evaluate(f"void {PANEL}.sessionContext.session.kernel.requestKernelInfo()")
         self.wait_until_idle()
-        page.evaluate(
-            "window.jupyterapp.restored.then(() => window.jupyterapp.shell.collapseLeft())"
-        )
+        page.evaluate("window.jupyterapp.shell.collapseLeft()")
         panel = page.locator(f"[id='{page.evaluate(PANEL + '.id')}']")
         self.view = panel.locator(".jp-WindowedPanel-outer")
         self.cells = panel.locator(".jp-Cell")
 
     def wait_until_idle(self) -> None:
-        self.page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
-            " === 'idle'"
-        )
+        wait_for(self.page, f"{PANEL}.sessionContext.session.kernel.status === 'idle'")
 
     def command(self, name: str) -> None:
         """Choose an item of JupyterLab's menus, by its command's name, and wait for its end."""
@@ -162,17 +179,19 @@ class OpenNotebook:
 
     def run_all(self) -> None:
         # Stored outputs must not pass for new ones.
-        self.page.evaluate("window.jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
+        self.command("notebook:clear-all-cell-outputs")
         self.page.evaluate(
+            "window.hasRun = false;"
             "void window.jupyterapp.commands.execute('notebook:run-all-cells')"
             ".finally(() => { window.hasRun = true })"
         )
-        self.page.wait_for_function("window.hasRun", timeout=RUN_SECONDS * 1000)
+        wait_for(self.page, "window.hasRun", seconds=RUN_SECONDS)
         self.wait_until_idle()
 
     def close(self) -> None:
-        self.page.evaluate(f"void {PANEL}.sessionContext.shutdown()")
-        self.page.wait_for_function(f"!{PANEL}.sessionContext.session")
+        """Stop the kernel and close the tab, without saving."""
+        self.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+        self.page.evaluate(f"{PANEL}.dispose()")
 
     def saved_form(self) -> list[dict]:
         """The cells as JupyterLab would save them now."""
@@ -190,8 +209,8 @@ class OpenNotebook:
         return [line for line in lines if not line.startswith("dtutils: compiling")]
 
     def formula_errors(self) -> list[str]:
-        """TeX that MathJax refused, commands it does not know, and TeX left as it was typed."""
-        self.cells.locator("mjx-container").first.wait_for(state="attached", timeout=30_000)
+        """TeX that MathJax refused, commands it does not know, and TeX or `**` left as typed."""
+        self.cells.locator("mjx-container").first.wait_for(state="attached")
         return self.page.evaluate(
             r"""() => {
                 const all = selector => [...document.querySelectorAll(`.jp-Notebook ${selector}`)];
@@ -203,7 +222,7 @@ class OpenNotebook:
                     const prose = node.cloneNode(true);
                     for (const part of prose.querySelectorAll('mjx-container, code, pre, style'))
                         part.remove();
-                    return prose.textContent.match(/\$\$.*|\\[a-zA-Z]+[{_^].*/g) ?? [];
+                    return prose.textContent.match(/\$\$.*|\*\*.*|\\[a-zA-Z]+[{_^].*/g) ?? [];
                 });
                 return [...refused, ...unknown, ...untouched];
             }"""
@@ -236,9 +255,12 @@ class OpenNotebook:
                 return canvas.toDataURL();
             }""",
             arg=self.widget().locator("img.widget-image").first.element_handle(),
+            polling=POLL_MILLISECONDS,
         ).json_value()
 
-    def moving_the_widget_changes_its_picture(self, *, patience_seconds: float = 30) -> bool:
+    def moving_the_widget_changes_its_picture(
+        self, *, patience_seconds: float = WAIT_SECONDS
+    ) -> bool:
         """Drag the first slider or, if there is none, change the first dropdown."""
         before = self.widget_picture()
         sliders = self.widget().locator(".noUi-target")

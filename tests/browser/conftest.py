@@ -1,7 +1,17 @@
-import pytest
-from playwright.sync_api import sync_playwright
+import os
 
-from tools.lab import OpenNotebook, launch_chromium, serve
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tools.lab import WAIT_SECONDS, OpenNotebook, launch_chromium, open_lab, serve
+
+expect.set_options(timeout=WAIT_SECONDS * 1000)
+
+
+@pytest.fixture(scope="session")
+def browser(tmp_path_factory):
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright, tmp_path_factory.mktemp("chromium"))
 
 
 @pytest.fixture(scope="session")
@@ -11,27 +21,21 @@ def served_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def lab_url(served_folder, tmp_path_factory):
+def lab(browser, served_folder, tmp_path_factory):
     with serve(served_folder, tmp_path_factory.mktemp("jupyter")) as url:
-        yield url
-
-
-@pytest.fixture(scope="session")
-def browser(tmp_path_factory):
-    with sync_playwright() as playwright:
-        yield launch_chromium(playwright, tmp_path_factory.mktemp("chromium"))
+        page = open_lab(browser, url, os.environ.get("THEME"))
+        yield page
+        page.close()
 
 
 @pytest.fixture
-def open_notebook(browser, lab_url):
-    page = browser.new_page(viewport={"width": 1280, "height": 720})
+def open_notebook(lab):
     opened = []
 
     def open_(name):
-        opened.append(OpenNotebook(page, lab_url.format(name)))
+        opened.append(OpenNotebook(lab, name))
         return opened[-1]
 
     yield open_
-    for notebook in opened:
+    for notebook in reversed(opened):
         notebook.close()
-    page.close()

@@ -45,13 +45,14 @@ def test_a_faulty_notebook(served_folder, open_notebook):
     widget = WIDGET.format(
         control="Dropdown(options=[1, 2], layout={'height': '700px'})", level="0"
     )
-    prose = "\n\n".join([r"$x^1^2$", r"$\nosuchcommand$", r"Forgotten: \sqrt{2}"])
+    prose = "\n\n".join([r"$x^1^2$", r"$\nosuchcommand$", r"Forgotten: \sqrt{2}", "**粗。**字"])
     notebook = open_notebook(write(served_folder / "faulty.ipynb", prose, widget, "1 / 0"))
     notebook.run_all()
     assert "ZeroDivisionError" in "".join(notebook.errors())
-    refused, unknown, untouched = notebook.formula_errors()
+    refused, unknown, untouched, stars = notebook.formula_errors()
     assert "Double exponent" in refused
     assert "nosuchcommand" in unknown
     assert untouched == r"\sqrt{2}"
+    assert stars == "**粗。**字"
     assert not notebook.widget_fits_the_window()
     assert not notebook.moving_the_widget_changes_its_picture(patience_seconds=2)
