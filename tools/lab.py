@@ -117,6 +117,8 @@ def open_lab(browser: Browser, url: str, theme: str | None = None) -> Page:
     page.goto(url)
     wait_for(page, "window.jupyterapp")
     page.evaluate("window.jupyterapp.restored.then(() => {})")
+    # The start page opens later still, and would cover a notebook opened before it.
+    page.locator(".jp-MarkdownViewer h1:visible").first.wait_for()
     if theme:
         change = "theme => window.jupyterapp.commands.execute('apputils:change-theme', {theme})"
         page.evaluate(change, theme)
