@@ -25,7 +25,7 @@ NAMES = {
     **{path: path.relative_to(ROOT).with_suffix("").as_posix() for path in [*NOTEBOOKS, *GUIDES]},
 }
 ENGLISH = {path: english for english in NAMES for path in (english, chinese_path(english))}
-LINK = re.compile(r"(?<=\]\()([^)#\s]+)(?=[#)])")
+LINK = re.compile(r"(?<=\]\()([^)#\s]+)([^)\s]*)(?=\))")
 
 
 @dataclass(frozen=True)
@@ -59,17 +59,21 @@ class Page:
         path = (self.source.parent / link).resolve()
         return ENGLISH.get(path, path)
 
+    def own(self, anchor: str) -> str:
+        """An untranslated guide names English headings. Both editions have them in one order."""
+        if not anchor or self.source == self.english:
+            return anchor
+        pairs = zip(_anchors(self.english), _anchors(self.source), strict=False)
+        return dict(pairs).get(anchor, anchor)
+
     def relinked(self, markdown: str) -> str:
         def relink(link: re.Match[str]) -> str:
-            path = self.target(link[0])
+            path, anchor = self.target(link[1]), link[2]
             if path in NAMES:
-                return self.link(path)
-            # Any other file, such as the licence, is offered as a download.
-            return (
-                f"path:/{os.path.relpath(path, drafts(self.language))}"
-                if path.is_file()
-                else link[0]
-            )
+                return self.link(path) + Page(path, self.language).own(anchor)
+            if path.is_file():  # such as the licence, which is offered as a download
+                return f"path:/{os.path.relpath(path, drafts(self.language))}"
+            return link[0]
 
         return LINK.sub(relink, markdown)
 
@@ -86,6 +90,12 @@ class Page:
         image.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png")
         url = self.store(f"figures/{self.english.stem}-{name}.png", file.getvalue())
         return {"src": url, "width": image.width, "height": image.height}
+
+
+def _anchors(guide: Path) -> list[str]:
+    prose = re.sub(r"(?s)```.*?```", "", guide.read_text(encoding="utf-8"))
+    headings = re.findall(r"(?m)^#+ (.*)", prose)
+    return ["#" + re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
 
 
 def drafts(language: str) -> Path:
