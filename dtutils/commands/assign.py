@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from contextlib import AbstractContextManager
 from importlib import resources
 from importlib.util import find_spec
@@ -43,8 +42,6 @@ def add_common_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_language(arguments: argparse.Namespace) -> AbstractContextManager[None]:
-    if hasattr(sys.stdout, "reconfigure"):  # Windows may have no way to write Chinese
-        sys.stdout.reconfigure(errors="replace")
     if arguments.language or arguments.notebook is None or not find_spec("nbformat"):
         return speaking(arguments.language or "en")
     from dtutils.course.grading.source import language_of

@@ -40,8 +40,6 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if hasattr(sys.stdout, "reconfigure"):  # Windows may have no way to write a path or a class
-        sys.stdout.reconfigure(errors="replace")
     with warnings.catch_warnings(), speaking(arguments.language):
         warnings.simplefilter("default", DataWarning)
         warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)

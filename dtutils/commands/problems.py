@@ -2,7 +2,6 @@
 
 import argparse
 import secrets
-import sys
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -50,8 +49,6 @@ def add_parser(subparsers: Any) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if hasattr(sys.stdout, "reconfigure"):  # Windows may have no way to write Chinese
-        sys.stdout.reconfigure(errors="replace")
     with speaking(arguments.language):
         _write(arguments)
 
