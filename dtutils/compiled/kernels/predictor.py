@@ -87,12 +87,12 @@ def _step(tree: Questions, X: Floats, rows: Ints, nodes: Ints, n_walking: int) -
             entry = unsigned(tree.table_start[node] + (code & tree.table_mask[node]))
             branch = np.int64(tree.answers[entry]) | (x > tree.threshold[node])
             if branch == UNSURE:
-                branch = _search(tree, node, code)
+                branch = np.int64(_search(tree, node, code))
         nodes[i] = max(tree.first_child[node] + branch, np.int64(node))
 
 
 @inlined
-def _search(tree: Questions, node: int, code: int) -> int:
+def _search(tree: Questions, node: int, code: np.int64) -> int:
     """Binary search among the node's categories."""
     at, n_left = tree.category_start[node], tree.n_categories[node]
     while n_left > 1:
