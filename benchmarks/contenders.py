@@ -1,6 +1,7 @@
 """Each library's tree, forest and booster, with settings as equal as its options allow."""
 
 import math
+import os
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -10,7 +11,7 @@ import pandas as pd
 from benchmarks.tables import Table
 from dtutils.tables.arrays import Array
 
-THREADS = 2  # for ensembles; a lone tree gets one
+THREADS = int(os.environ.get("THREADS", 2))  # for ensembles; a lone tree gets one
 N_TREES = 50
 N_ROUNDS, DEPTH, LEARNING_RATE, LAMBDA, BINS = 100, 6, 0.3, 1.0, 255
 

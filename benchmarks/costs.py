@@ -44,14 +44,15 @@ print(fitted - start, time.perf_counter() - start)
 def crowding(plan: Plan) -> Iterator[str]:
     cores = joblib.cpu_count()
     yield "\n### Crowded cores\n"
-    yield f"| {cores} cores | {cores} threads, s | {4 * cores} threads, s | Four fits at once, s |"
-    yield "|---|--:|--:|--:|"
+    crowds = [(1, 1), (1, cores), (1, 4 * cores), (2, 1), (4, cores)]
+    yield f"| Fits at once × threads | {' | '.join(f'{f} × {t}, s' for f, t in crowds)} |"
+    yield f"|---|{'--:|' * len(crowds)}"
     with ExitStack() as stack:
         processes = [stack.enter_context(new_process()) for _ in range(4)]
         for kind, name in (("boosting", "adult"), ("boosting", "flights"), ("forest", "adult")):
             fit = partial(_fits_at_once, kind, plan.table(name))
-            crowds = (processes[:1], cores), (processes[:1], 4 * cores), (processes, cores)
-            times = in_turns([partial(fit, *crowd) for crowd in crowds], plan.patience)
+            timers = [partial(fit, processes[:n_fits], n_jobs) for n_fits, n_jobs in crowds]
+            times = in_turns(timers, 3 * plan.patience)  # a turn is many fits
             cells = " | ".join(f"{taken:.2f}" for taken in times)
             yield f"| {kind.capitalize()}, {name.capitalize()} | {cells} |"
 
