@@ -42,7 +42,7 @@ dependencies:
   - ruff>=0.11
   - pip
   - pip:
-      - jupyterlab-language-pack-zh-CN>=4.4.post0
+      - jupyterlab-language-pack-zh-cn>=4.4.post0
       - noto-cjk-sans-otc==0.0.1
       - python-calamine>=0.11
       - -e .

@@ -64,7 +64,7 @@ def test_thresholds_are_all_listed_up_to_twenty():
         dt.DecisionTreeRegressor(),
         dt.DecisionTreeRegressor(branching="multiway"),
     ],
-    ids=repr,
+    ids=lambda model: type(model).__name__,
 )
 @pytest.mark.parametrize("seed", range(3))
 def test_the_chosen_questions_and_their_gains_are_the_trees_own(model, seed):
