@@ -88,3 +88,15 @@ def test_a_contributor_who_changes_a_sentence_is_told_which_entry_to_mend(tmp_pa
     catalogues.write(source, catalogues.updated(source))
     assert "delete its `fuzzy` flag" in faults()
     assert "纯节点就是叶节点。" in source.catalogue.read_text(encoding="utf-8")
+
+
+def test_translating_does_not_undo_a_refresh(tmp_path, monkeypatch):
+    for module in (sources, catalogues, editions):
+        monkeypatch.setattr(module, "ROOT", tmp_path)
+    path = tmp_path / "notebooks" / "01.ipynb"
+    (path.parent / "zh").mkdir(parents=True)
+    source = sources.Source("01", tmp_path / "01.po", lambda: sources._in_notebook(path), path)
+    for edition, code_hash in ((path, "english"), (sources.chinese_path(path), "chinese")):
+        timed = new_code_cell("race()", id="race", metadata={"code_hash": code_hash})
+        nbformat.write(new_notebook(cells=[timed]), edition)
+    assert nbformat.reads(editions.derived(source), 4).cells[0].metadata.code_hash == "chinese"

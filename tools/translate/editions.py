@@ -67,6 +67,8 @@ def _notebook(english: Path, catalogue: Catalog) -> str:
             cell.source, is_chosen = _choosing_chinese(cell.source), True
         old = stored.get(cell.id, {})
         cell.outputs, cell.execution_count = old.get("outputs", []), old.get("execution_count")
+        if "code_hash" in cell.metadata:  # names the code that made these outputs
+            cell.metadata.code_hash = old.get("metadata", {}).get("code_hash", "")
     # Lines are shorter or longer in Chinese, so they wrap differently.
     command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", str(path)]
     text = (nbformat.writes(notebook) + "\n").encode()
