@@ -27,10 +27,15 @@ HOSTED = {
 }
 RUN_NOTEBOOK = """
 import sys, nbclient, nbformat
-notebook = nbclient.execute(nbformat.read(sys.argv[1], as_version=4))
-for cell in notebook.cells:
-    for output in cell.get("outputs", []):
-        assert "Warning" not in output.get("text", ""), output.text
+
+def warnings_in(notebook):
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return [line for o in outputs for line in o.get("text", "").splitlines() if "Warning" in line]
+
+notebook = nbformat.read(sys.argv[1], as_version=4)
+taught = warnings_in(notebook)  # lesson 2 prints one on purpose
+given = warnings_in(nbclient.execute(notebook))
+assert given == taught, given
 """
 
 
