@@ -62,12 +62,18 @@ def test_a_computed_number_may_not_differ():
     assert list(number_faults(printing("3 rows, 0.5"), printing("0.5，共 4 行")))
 
 
-def test_a_contributor_who_changes_a_sentence_is_told_which_entry_to_mend(tmp_path, monkeypatch):
+@pytest.fixture
+def source(tmp_path, monkeypatch):
+    """A notebook yet to be written, in a project of its own."""
     for module in (sources, catalogues, editions):
         monkeypatch.setattr(module, "ROOT", tmp_path)
     path = tmp_path / "notebooks" / "01.ipynb"
     (path.parent / "zh").mkdir(parents=True)
-    source = sources.Source("01", tmp_path / "01.po", lambda: sources._in_notebook(path), path)
+    return sources.Source("01", tmp_path / "01.po", lambda: sources._in_notebook(path), path)
+
+
+def test_a_contributor_who_changes_a_sentence_is_told_which_entry_to_mend(source):
+    path = source.english
 
     def write(sentence):
         nbformat.write(new_notebook(cells=[new_markdown_cell(sentence, id="idea")]), path)
@@ -90,12 +96,8 @@ def test_a_contributor_who_changes_a_sentence_is_told_which_entry_to_mend(tmp_pa
     assert "纯节点就是叶节点。" in source.catalogue.read_text(encoding="utf-8")
 
 
-def test_translating_does_not_undo_a_refresh(tmp_path, monkeypatch):
-    for module in (sources, catalogues, editions):
-        monkeypatch.setattr(module, "ROOT", tmp_path)
-    path = tmp_path / "notebooks" / "01.ipynb"
-    (path.parent / "zh").mkdir(parents=True)
-    source = sources.Source("01", tmp_path / "01.po", lambda: sources._in_notebook(path), path)
+def test_translating_does_not_undo_a_refresh(source):
+    path = source.english
     for edition, code_hash in ((path, "english"), (sources.chinese_path(path), "chinese")):
         timed = new_code_cell("race()", id="race", metadata={"code_hash": code_hash})
         nbformat.write(new_notebook(cells=[timed]), edition)
