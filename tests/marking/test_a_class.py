@@ -201,7 +201,7 @@ def test_the_chinese_example_gives_the_same_marks_in_chinese(tmp_path, blank):
     answers = RIGHT | SLIPS | {"answer-4": RIGHT["answer-4"]}  # those of "edited"
     nbformat.write(filled(blank, answers), tmp_path / "作业" / "王😀.ipynb")
     command = [sys.executable, "-m", "dtutils", "grade", "企鹅.ipynb", "作业"]
-    console = os.environ | {"PYTHONIOENCODING": "gbk"}
+    console = os.environ | {"PYTHONIOENCODING": "gbk", "PATH": os.defpath}  # and not activated
     said = subprocess.check_output(command, cwd=tmp_path, env=console, encoding="gbk")
     assert "王?" in said and "成绩表" in said
     header, row = table(tmp_path / "企鹅-marks" / "marks.xlsx")

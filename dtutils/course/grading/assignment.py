@@ -1,7 +1,9 @@
 """An assignment as an nbgrader course, kept in a temporary folder for as long as it is needed."""
 
 import logging
+import os
 import shutil
+import sysconfig
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -57,6 +59,7 @@ class Assignment:
         with speaking(language_of(path)):  # whatever the command's is, or it would seem answered
             config.ClearSolutions.text_stub = tr("YOUR ANSWER HERE")
         directory = CourseDirectory(root=str(self.course), assignment_id=NAME)
+        _put_scripts_on_path()
         try:
             GenerateAssignment(directory, config=config, log=logging.getLogger(__name__)).start()
         except NbGraderException:
@@ -125,3 +128,10 @@ class Assignment:
 def _write(notebook: NotebookNode, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(notebook, path)
+
+
+def _put_scripts_on_path() -> None:
+    """nbgrader runs `alembic` by name, which fails where the environment was never activated."""
+    scripts, folders = sysconfig.get_path("scripts"), os.get_exec_path()
+    if scripts not in folders:
+        os.environ["PATH"] = os.pathsep.join([scripts, *folders])
