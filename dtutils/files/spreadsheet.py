@@ -3,6 +3,7 @@
 import datetime
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
 
@@ -18,6 +19,13 @@ from dtutils.tables.cells import cell_text, plain
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384  # Excel's
 FIRST_YEAR = 1900  # Excel has no earlier dates
 ROWS_MEASURED = 1000  # for the columns' widths
+
+
+@dataclass(frozen=True)
+class Formula:
+    """One of ours, which Excel is to calculate. Any other text stays text."""
+
+    text: str
 
 
 def spreadsheet(title: str, rows: Sequence[Sequence[Any]]) -> bytes:
@@ -45,6 +53,8 @@ def spreadsheet(title: str, rows: Sequence[Sequence[Any]]) -> bytes:
 
 
 def _cell(sheet: Any, value: Any) -> Cell:
+    if isinstance(value, Formula):
+        return WriteOnlyCell(sheet, value.text)
     value = _storable(value)
     cell = WriteOnlyCell(sheet, value)
     if isinstance(value, str):
@@ -55,7 +65,7 @@ def _cell(sheet: Any, value: Any) -> Cell:
 def _storable(value: Any) -> Any:
     """A blank, a number or a date if Excel can hold it as one, and otherwise text."""
     value = plain(value)
-    if pd.isna(value) is True:
+    if isinstance(value, Formula) or pd.isna(value) is True:
         return None
     if isinstance(value, int) and abs(value) < 10**15:
         return value

@@ -106,7 +106,7 @@ def snapshot(folder):
 
 
 def table(path):
-    return list(openpyxl.load_workbook(path).active.values)
+    return list(openpyxl.load_workbook(path, data_only=True).active.values)
 
 
 @pytest.fixture(scope="module")
@@ -149,12 +149,18 @@ def test_the_students_version_holds_no_solution_and_no_hidden_case(desk, blank):
 @pytest.mark.parametrize("name", CLASS)
 def test_each_student_gets_their_own_marks(marks, name):
     header, *rows = table(marks / "marks.xlsx")
-    assert header[5:] == ("Total (10)", "Question 5 (2), by hand", "Notes")
+    assert header[5:] == ("Checks (10)", "Question 5 (2), by hand", "Total (12)", "Notes")
     assert [row[0] for row in rows] == list(CLASS)
     row, (scores, notes) = rows[list(CLASS).index(name)], CLASS[name]
     assert list(row[1:6]) == [*scores, sum(scores)]
     assert row[6] == (0 if name == "李四" else None)
-    assert all(note in row[7] for note in notes) if notes else row[7] is None
+    assert all(note in row[8] for note in notes) if notes else row[8] is None
+
+
+def test_the_total_adds_the_checks_and_the_written_answers_of_its_own_row(marks):
+    sheet = openpyxl.load_workbook(marks / "marks.xlsx").active
+    assert {cell.data_type for cell in sheet["H"][1:]} == {"f"}
+    assert sheet["H3"].value == '=IF(COUNT(F3:G3)=2,SUM(F3:G3),"")'
 
 
 def test_a_name_stays_text(marks):

@@ -1,17 +1,19 @@
 """The table of marks, and a page of feedback for each student."""
 
 import re
+from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
 from nbconvert.filters.markdown_mistune import MarkdownWithMath
 from nbformat import NotebookNode
+from openpyxl.utils import get_column_letter
 
 from dtutils.course.folder.hand_in import _Renderer
 from dtutils.course.grading.assignment import Marked
 from dtutils.course.grading.source import Question, grade_id, is_answer, is_check
 from dtutils.course.grading.submissions import ADDED
-from dtutils.files.spreadsheet import spreadsheet
+from dtutils.files.spreadsheet import Formula, spreadsheet
 from dtutils.language import current_language, sentences, tr, tr_as
 
 MAX_SHOWN = 5000  # characters of one cell or error
@@ -37,19 +39,28 @@ PAGE = """<!DOCTYPE html>
 def write_marks(path: Path, questions: list[Question], results: list[Marked]) -> None:
     automatic = [question for question in questions if not question.written]
     written = [question for question in questions if question.written]
-    rows: list[list[str | float | None]] = [
-        [
-            tr_as("a student's", "Name"),
-            *(tr("{title} ({full:g})", title=q.title, full=q.points) for q in automatic),
-            tr("Total ({full:g})", full=sum(question.points for question in automatic)),
-            *(tr("{title} ({full:g}), by hand", title=q.title, full=q.points) for q in written),
-            tr("Notes"),
-        ]
+    header = [
+        tr_as("a student's", "Name"),
+        *(tr("{title} ({full:g})", title=q.title, full=q.points) for q in automatic),
     ]
-    for marked in results:
-        ours, theirs = ([marked.scores[q.id] for q in part] for part in (automatic, written))
-        rows.append([marked.name, *ours, marked.total, *theirs, sentences(*marked.notes) or None])
+    if written:
+        header.append(tr("Checks ({full:g})", full=sum(q.points for q in automatic)))
+        header += [tr("{title} ({full:g}), by hand", title=q.title, full=q.points) for q in written]
+    header += [tr("Total ({full:g})", full=sum(q.points for q in questions)), tr("Notes")]
+    rows: list[Sequence[object]] = [header]
+    for line, marked in enumerate(results, 2):
+        row: list[object] = [marked.name, *(marked.scores[q.id] for q in automatic), marked.total]
+        if written:
+            row += [marked.scores[q.id] for q in written]
+            row.append(_sum_once_filled(line, len(row) - len(written), len(row)))
+        rows.append([*row, sentences(*marked.notes) or None])
     path.write_bytes(spreadsheet(tr("Marks"), rows))
+
+
+def _sum_once_filled(line: int, first: int, last: int) -> Formula:
+    """Blank until the teacher has marked each written answer, so that none counts as 0 unread."""
+    cells = f"{get_column_letter(first)}{line}:{get_column_letter(last)}{line}"
+    return Formula(f'=IF(COUNT({cells})={last - first + 1},SUM({cells}),"")')
 
 
 def feedback_page(assignment: str, questions: list[Question], marked: Marked) -> str:
