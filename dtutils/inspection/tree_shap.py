@@ -2,7 +2,8 @@
 
 The game. A row goes down the tree. Where a node asks about a *known* feature, the row takes its
 own branch. Where the feature is unknown, the row is divided among the branches as the training
-rows were. The worth of a set of known features is the prediction that results.
+weight was: in a booster's tree, as the Hessians were. The worth of a set of known features is the
+prediction that results.
 
 Three steps make that quick.
 
@@ -10,7 +11,7 @@ Three steps make that quick.
    that knowing it makes, averaged over t from 0 to 1 (Owen's form of the definition).
 2. The share of the row that then reaches a node is a product, with a factor for each feature on
    the way: t·known + (1 − t)·unknown. `known` is the share that passes that feature's questions
-   if it is known, usually 0 or 1, and `unknown` is the share of the training rows that passed.
+   if it is known, usually 0 or 1, and `unknown` is the share of the training weight that passed.
 3. So the difference is a polynomial in t, of a degree below the tree's depth. Gauss's rule finds
    its average exactly, from half that many values of t.
 

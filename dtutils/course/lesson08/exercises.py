@@ -237,7 +237,7 @@ CONTROL = ChoiceExercise(
             "Almost any network can learn 50 photos by heart. That says nothing about transfer.",
         ),
         Option(
-            "The same network, trained from random weights on the same 50 photos",
+            "The same network with random weights, its last layer trained on the same 50 photos",
             "Only the pretraining differs, so any gap in the test score is due to it.",
             correct=True,
         ),
@@ -246,7 +246,7 @@ CONTROL = ChoiceExercise(
             "Our controls beat guessing easily, and they had no transfer at all.",
         ),
         Option(
-            "The same network, trained from random weights on 5,000 photos",
+            "The same network with random weights, its last layer trained on 5,000 photos",
             "That changes two things at once: the pretraining and the number of labels.",
         ),
     ],

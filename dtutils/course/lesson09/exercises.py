@@ -253,8 +253,8 @@ PERFECT_TREE = ChoiceExercise(
             "The error is measured on the training rows, where an unpruned tree does very well.",
         ),
         Option(
-            "A random forest",
-            "A forest's trees differ by random draws of rows and features. AdaBoost draws nothing.",
+            "Eleven trees, each grown on a random part of the melons",
+            "That is bagging. AdaBoost draws nothing at random: it only changes the weights.",
         ),
     ],
     hints=[
