@@ -11,6 +11,7 @@ from dtutils.inspection.pipelines import cleaner_of
 from dtutils.inspection.shapley import class_position
 from dtutils.tables import as_frame, plain
 from dtutils.tables.arrays import TableLike
+from dtutils.tables.treatments import DATE
 
 MOST_VALUES = 30
 
@@ -37,7 +38,7 @@ def partial_dependence(
         After a `TableCleaner`, also one part of a date, such as "day (month)".
     values : list, optional
         The values to try. By default those of the column: past 30, every so many of its
-        sorted numbers, or its commonest categories. If it has blanks, a blank comes last.
+        sorted numbers or dates, or its commonest categories. If it has blanks, a blank comes last.
     for_class : label, optional
         The class whose probability is averaged. By default the last of `classes_`.
 
@@ -62,6 +63,8 @@ def partial_dependence(
     classes = getattr(model, "classes_", None)
     position = class_position(classes, for_class)
     tried = _usual_values(cells) if values is None else list(values)
+    if cells.dtype.kind == "M":
+        tried = pd.to_datetime(tried, format="ISO8601").tolist()
 
     def mean_prediction(value: Any) -> float:
         changed = frame.copy()
@@ -77,11 +80,18 @@ def partial_dependence(
 
 
 def past_the_cleaner(model: Any, X: TableLike, column: Any) -> tuple[Any, TableLike]:
-    """For a column of numbers, the model and its cleaned rows, in which "1,200" is a number."""
+    """For a column of numbers, the model and its cleaned rows, in which "1,200" is a number.
+
+    For one of dates, the same rows with those dates as the cleaner read them.
+    """
     if (cleaner := cleaner_of(model)) is not None:
         cleaned = cleaner.transform(X)
         if column in cleaned.select_dtypes("number").columns.tolist():
             return model[-1], cleaned
+        for plan in cleaner.treatments_:
+            if (plan.name, plan.kind) == (column, DATE) and isinstance(X, pd.DataFrame):
+                parts = cleaned[plan.outputs].set_axis(list(plan.parts), axis=1)
+                return model, X.assign(**{column: pd.to_datetime(parts.drop(columns="weekday"))})
     return model, X
 
 
@@ -93,13 +103,14 @@ def column_of(frame: pd.DataFrame, column: Any) -> pd.Series:
     return frame[column].infer_objects()
 
 
-def holds_numbers(cells: pd.Series) -> bool:
-    return cells.dtype.kind in "iuf"
+def is_ordered(cells: pd.Series) -> bool:
+    """Whether these are numbers or dates."""
+    return cells.dtype.kind in "iufM"
 
 
 def _usual_values(cells: pd.Series) -> list[Any]:
     known = cells.dropna()
-    if not holds_numbers(cells):
+    if not is_ordered(cells):
         usual = known[known.isin(known.value_counts().index[:MOST_VALUES])]
         usual = usual.sort_values() if isinstance(cells.dtype, pd.CategoricalDtype) else usual
     elif known.nunique() > MOST_VALUES:

@@ -9,10 +9,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.dates import ConciseDateFormatter
 
 from dtutils.inspection.dependence import (
     column_of,
-    holds_numbers,
+    is_ordered,
     partial_dependence,
     past_the_cleaner,
 )
@@ -187,7 +188,7 @@ def plot_partial_dependence(
     ax: Axes | None = None,
     title: str | None = None,
 ) -> Axes:
-    """`partial_dependence`, which has the same parameters: a curve for numbers, or else dots.
+    """`partial_dependence`, which has the same parameters: a curve, or dots for categories.
 
     Examples
     --------
@@ -226,7 +227,7 @@ def plot_partial_dependence(
             else title
         )
 
-    if not holds_numbers(cells):
+    if not is_ordered(cells):
         means = means.sort_values(ascending=False, kind="stable")
         names = [tr("(blank)") if pd.isna(value) else category_text(value) for value in means.index]
         ax = _lines(ax, names)
@@ -241,7 +242,11 @@ def plot_partial_dependence(
         )
     ax.margins(y=0.12)
     # Marks along the floor show where the rows are: elsewhere the curve rests on few of them.
-    rug = cells.dropna().sample(frac=1, random_state=0)[:MOST_DOTS].to_numpy(dtype=float)
+    rug = cells.dropna().sample(frac=1, random_state=0)[:MOST_DOTS]
+    if cells.dtype.kind == "M":
+        ax.xaxis.set_major_formatter(ConciseDateFormatter(ax.xaxis.get_major_locator()))
+    else:
+        rug = rug.astype(float)
     look: dict[str, Any] = {
         "color": style.MUTED,
         "alpha": 0.3,

@@ -1,9 +1,11 @@
 """Partial dependence against scikit-learn's, and on the columns that scikit-learn refuses."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import xgboost as xgb
 from sklearn import inspection
+from sklearn.pipeline import make_pipeline
 
 import dtutils as dt
 
@@ -61,3 +63,16 @@ def test_a_wrong_column_is_refused_with_the_choices(forest):
     for column in ("Sex", ["sex"]):
         with pytest.raises(ValueError, match=r"no column .* one of \['island'"):
             dt.partial_dependence(forest, X, column)
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_dates_are_tried_in_order_from_the_first_to_the_last(as_text):
+    days = pd.Series(pd.date_range("2023-01-01", "2023-12-31")).sample(frac=1, random_state=0)
+    X = pd.DataFrame({"day": days.dt.strftime("%d/%m/%Y") if as_text else days})
+    model = make_pipeline(dt.TableCleaner(), dt.DecisionTreeRegressor())
+    means = dt.partial_dependence(model.fit(X, 100 * days.dt.month), X, "day")
+    assert means.index.is_monotonic_increasing
+    assert means.tolist() == (100 * means.index.month).tolist()
+    assert dt.plot_partial_dependence(model, X, "day").get_title().endswith("from 100 to 1,200")
+    ax = dt.plot_partial_dependence(model, X, "day", values=["2023-03-01", "2023-05-01"])
+    assert ax.get_title().endswith("from 300 to 500")
