@@ -19,7 +19,7 @@ from dtutils.tables.columns import as_numbers
 from dtutils.tables.display import PlainDisplay
 from dtutils.tables.guessing import learn_treatment, stored_kind
 from dtutils.tables.shapes import as_frame, column_names, label_text
-from dtutils.tables.texts import Spelling, TextColumn
+from dtutils.tables.texts import Spelling, TextColumn, na_values_of
 from dtutils.tables.treatments import CATEGORY, DATE, KINDS, NUMBER, Treatment
 
 ACTIONS = {
@@ -110,7 +110,8 @@ class TableCleaner(PlainDisplay, TransformerMixin, BaseEstimator):
                 name,
                 _with_plain_dtype(name, frame.iloc[:, position]),
                 kind=kinds.get(name),
-                blanks=tuple(map(cell_text, _as_list(blanks.get(name)) + (table.na_values or []))),
+                blanks=tuple(map(cell_text, _as_list(blanks.get(name))))
+                + tuple(na_values_of(name, table.na_values) or ()),
                 find_identifiers=self.leave_out is None,
                 table=table,
                 doubts=doubts,

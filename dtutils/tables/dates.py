@@ -9,8 +9,11 @@ MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", 
 MONTH = rf"(?P<month>{'|'.join(MONTHS)})[a-z]*\.?"
 HALF_DAY = r"上午|下午|凌晨|早上|中午|晚上|(?i:[ap]\.?m\.?)"
 # Anything that begins like a time. CLOCK decides whether it is one.
-TIME = rf"(?P<time>(?:(?:,?[ T]+|(?<=日))(?:{HALF_DAY})? ?\d\d?[:：]\d\d.*)?)"
-YEAR_FIRST = re.compile(r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?" + TIME)
+TIME = rf"(?P<time>(?:(?:,?[ T]+|(?<=[日号]))(?:{HALF_DAY})? ?\d\d?[:：]\d\d.*)?)"
+WEEKDAY = r"(?: ?(?:星期|周)[一二三四五六日天])?"
+YEAR_FIRST = re.compile(
+    r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)[日号]?" + WEEKDAY + TIME
+)
 YEAR_LAST = re.compile(r"(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.](?P<year>\d{4})" + TIME)
 DAY_MONTH = re.compile(rf"(?i)(?P<day>\d\d?)[- ]{MONTH},?[- ](?P<year>\d{{4}})" + TIME)
 MONTH_DAY = re.compile(rf"(?i){MONTH} (?P<day>\d\d?),?[- ](?P<year>\d{{4}})" + TIME)
@@ -61,6 +64,18 @@ def read_dates(texts: list[str], dayfirst: bool | None) -> tuple[pd.DatetimeInde
     if len(zones) == 1 and isinstance(zone := next(iter(zones)), datetime.timezone):
         dates = dates.tz_localize(zone)
     return dates, len(zones) > 1
+
+
+def standard_moment(text: str, dayfirst: bool | None) -> str | None:
+    """One date or time of day as ISO writes it, or None if the text is neither for certain."""
+    if not looks_like_date(text):
+        clock = _read_clock(text)
+        return clock[0] if clock else None
+    try:
+        iso, _ = _as_iso(text, day_comes_first([text]) if dayfirst is None else dayfirst)
+    except ValueError:
+        return None
+    return iso and iso.replace("T", " ").removesuffix(" 00:00:00")
 
 
 def _as_iso(text: str, dayfirst: bool | None) -> tuple[str | None, Zone]:

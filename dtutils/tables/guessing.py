@@ -1,5 +1,6 @@
 """How `TableCleaner` decides what to do with a column."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +9,8 @@ import pandas as pd
 from dtutils.tables.arrays import Mask
 from dtutils.tables.cells import Doubts
 from dtutils.tables.columns import labels_the_rows
-from dtutils.tables.numbers import meaning, written_unit
-from dtutils.tables.texts import WORKBOOK, Spelling, TextColumn
+from dtutils.tables.numbers import CURRENCIES, written_unit
+from dtutils.tables.texts import WORKBOOK, Spelling, TextColumn, meaning
 from dtutils.tables.treatments import (
     CATEGORY,
     DATE,
@@ -19,10 +20,15 @@ from dtutils.tables.treatments import (
     NUMBER,
     UNREADABLE,
     Treatment,
+    mostly_above_one,
 )
 
 FEWEST_ROWS = 10  # in a smaller table, any column may happen never to repeat
 MOST_NOTES = 100  # that are remembered
+# A short number and then a word or a time: 50m2, 1.2万, 8:30:00. Not a phone number or a code.
+MEASURE = re.compile(
+    rf"[-+{CURRENCIES}]?\d{{1,6}}([.,/-]\d{{1,3}})*( ?[^\W\d号](?![A-Za-z]*\d{{2}})|[年月:%]).*"
+)
 
 
 def stored_kind(values: pd.Series) -> str | None:
@@ -76,6 +82,7 @@ def learn_treatment(
     if may_leave_out and values.isna().all():
         return Treatment(name, EMPTY)
     if may_leave_out and _is_identifier(plan, values):
+        _doubt_identifier(plan, doubts)
         return Treatment(name, IDENTIFIER)
     return plan
 
@@ -104,7 +111,8 @@ def _learn_from_text(
     plan: Treatment, column: TextColumn, table: Spelling, doubts: Doubts
 ) -> Treatment:
     if plan.kind == CATEGORY:
-        return replace(plan, categories=tuple(column.texts))
+        order = table.dayfirst if column.dayfirst is None else column.dayfirst
+        return replace(plan, categories=tuple(column.texts), dayfirst=order)
     if plan.kind == NUMBER:
         decimal = column.choose_decimal(table, None, doubts)
         column.note_lost_zero(doubts)
@@ -130,6 +138,8 @@ def _complete(plan: Treatment, n_filled: int, values: pd.Series) -> Treatment:
     if plan.kind == DATE:
         has_times = (values.dt.hour > 0).any()
         plan = replace(plan, parts=DATE_PARTS if has_times else DATE_PARTS[:-1])
+    else:
+        plan = replace(plan, is_above_one=mostly_above_one(values))
     return replace(plan, n_made_blank=int(n_filled - values.count()))
 
 
@@ -145,3 +155,16 @@ def _is_identifier(plan: Treatment, values: pd.Series) -> bool:
         return False
     # The index keeps each row's place in the file, through shuffling and splitting.
     return set(values - values.index) in ({0}, {1})
+
+
+def _doubt_identifier(plan: Treatment, doubts: Doubts) -> None:
+    """Amounts or times that could not be read seldom repeat either, but are worth mending."""
+    measures = list(filter(MEASURE.fullmatch, plan.categories))
+    if len(measures) > len(plan.categories) / 4:
+        doubts.add(
+            "unread measures",
+            plan.name,
+            f"Column {plan.name!r} was left out, because its texts seldom repeat. But some, such "
+            f"as {measures[0][:50]!r}, look like amounts or times. To use it, write plain numbers "
+            "in one unit, or dates as 2024-01-15 13:05. Or name it in leave_out=.",
+        )

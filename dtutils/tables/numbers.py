@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from dtutils.tables.arrays import Mask
 
 PLAIN_SIGNS = str.maketrans(
-    "０１２３４５６７８９．％＋－−–\xa0\u202f\u2009’", "0123456789.%+---   '"
+    "０１２３４５６７８９．％＋－−–\xa0\u202f\u2009’￥", "0123456789.%+---   '¥"
 )
 CURRENCIES = "$€£¥￥"
 NUMBER_LIKE = re.compile(
     rf"[-+−(]?[{CURRENCIES}]? ?-?[.,]?\d[\d.,．'\s]*([eE][-+]?\d+)? ?[%％{CURRENCIES})]?"
 )
 NEGATIVE = re.compile(rf"\([{CURRENCIES}]?\d[\d.,]*%?\)|\d[\d.,]*-")
-WITH_UNIT = re.compile(r"[-+]?[\d.,]*\d ?([^-\d\s.,][^\d\s]{0,3})")
+WITH_UNIT = re.compile(r"[-+]?[\d.,]*\d ?(c?m[23]|[^-\d\s.,][^\d\s]{0,3})")
 # float64 tells apart all whole numbers of up to 15 digits.
 CODE = re.compile(r"0\d+|[-+]?\d{16,}")
 
@@ -79,23 +79,25 @@ def strip_unit(texts: list[str]) -> tuple[list[str], str]:
     """Take off the percent or currency sign that most of the numbers have, and return it too.
 
     A text that lacks the sign becomes "", since 85 beside 7% may mean either 85% or 8500%.
+    Only 0 needs none.
     """
     if not all(map(str.isascii, texts)):
         texts = [text.translate(PLAIN_SIGNS) for text in texts]
     texts = _with_leading_minus(texts)
     for sign in filter("".join(texts).__contains__, "%" + CURRENCIES):
-        signed = [sign in text for text in texts if looks_numeric(text)]
-        if sum(signed) >= len(signed) / 2:
+        signed = [sign in text for text in texts if looks_numeric(text) and text != "0"]
+        if signed and sum(signed) >= len(signed) / 2:
             at_an_end = " *%$" if sign == "%" else rf"(?<![^-+])[{sign}] ?| ?[{sign}]$"
-            return [re.sub(at_an_end, "", t) if t.count(sign) == 1 else "" for t in texts], sign
+            kept = (text if text.count(sign) == 1 or text == "0" else "" for text in texts)
+            return [re.sub(at_an_end, "", text) for text in kept], sign
     return texts, ""
 
 
-def written_unit(texts: list[str]) -> str:
-    """The word, such as kg or 元, that ends every text with a digit, if over five have one."""
+def written_unit(texts: list[str], fewest: int = 6) -> str:
+    """The word, such as kg or 元, that ends every text with a digit, if enough have one."""
     found = [WITH_UNIT.fullmatch(text) for text in texts if re.search(r"\d", text)]
     units = {match[1] if match and not looks_numeric(match[0]) else "" for match in found}
-    return units.pop() if len(units) == 1 and len(found) > 5 else ""
+    return units.pop() if len(units) == 1 and len(found) >= fewest else ""
 
 
 def _with_leading_minus(texts: list[str]) -> list[str]:
@@ -107,12 +109,12 @@ def _with_leading_minus(texts: list[str]) -> list[str]:
     return texts
 
 
-def meaning(text: str) -> str | int | float:
-    """What stays the same when a spreadsheet rewrites a category: 01 as 1, or true as TRUE."""
-    if looks_numeric(text):
-        if re.fullmatch("[0-9]{1,100}", text):
-            return int(text)
-        for style in (POINT, COMMA):
-            if style.fits([text])[0]:
-                return style.read([text], "")[0].item()
-    return text.lower() if text.lower() in ("true", "false") else text
+def lone_number(text: str) -> int | float | None:
+    """The number that one text spells, with no column to help, or None."""
+    if not looks_numeric(text):
+        return None
+    if re.fullmatch("[0-9]{1,100}", text):
+        return int(text)
+    bare, sign = strip_unit([text])
+    fitting = [style for style in (POINT, COMMA) if style.fits(bare)[0]]
+    return fitting[0].read(bare, sign)[0].item() if fitting else None

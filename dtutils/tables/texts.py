@@ -10,14 +10,27 @@ import pandas as pd
 
 from dtutils.tables.arrays import Mask
 from dtutils.tables.cells import Doubts, cell_text
-from dtutils.tables.dates import are_months, day_comes_first, looks_like_date, read_dates
-from dtutils.tables.numbers import CODE, COMMA, POINT, Style, strip_unit
+from dtutils.tables.dates import (
+    are_months,
+    day_comes_first,
+    looks_like_date,
+    read_dates,
+    standard_moment,
+)
+from dtutils.tables.numbers import CODE, COMMA, POINT, Style, lone_number, strip_unit
 
 BLANKS = frozenset(
     ["", "?", "？", "-", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL"]
 )
+POSITIVE = re.compile(r"1?[+＋]+|±|\+/?-")  # a test's results, beside which "-" is one too
 WORKBOOK = "workbook"  # in place of a separator
 SPELLING = "dtutils.spelling"  # the key in `DataFrame.attrs` under which `read_table` leaves it
+
+NaValues = list[str] | dict[str, list[str]] | None  # for every column, or for those named
+
+
+def na_values_of(name: str, given: NaValues) -> list[str] | None:
+    return given.get(name) if isinstance(given, dict) else given
 
 
 @dataclass(frozen=True)
@@ -27,7 +40,7 @@ class Spelling:
     sep: str | None = None
     decimal: str | None = None
     dayfirst: bool | None = None
-    na_values: list[str] | None = None
+    na_values: NaValues = None
     has_both_marks: bool = False  # 0.5 in one column, and 0,5 in another
     percentages: tuple[str, ...] = ()  # the columns that `read_table` has turned into shares
 
@@ -46,7 +59,7 @@ class TextColumn:
         self,
         name: str,
         cells: Any,
-        na_values: list[str] | None = None,
+        na_values: NaValues = None,
         *,
         styles: tuple[Style, ...] = (POINT, COMMA),
         dayfirst: bool | None = None,
@@ -59,7 +72,10 @@ class TextColumn:
             positions, distinct = pd.factorize(cells.map(str, na_action="ignore"))
         values = distinct.tolist()
         texts = [value.strip() if type(value) is str else cell_text(value) for value in values]
-        self.keeps_minus = na_values is None and "+" in texts and "-" in texts
+        na_values = na_values_of(name, na_values)
+        self.keeps_minus = (
+            na_values is None and "-" in texts and any(map(POSITIVE.fullmatch, texts))
+        )
         blanks = BLANKS if na_values is None else {"", *na_values}
         blanks = blanks - {*never_blank, *["-"] * self.keeps_minus}
         kept = [None if text in blanks else _without_formula(text) for text in texts]
@@ -205,6 +221,16 @@ class TextColumn:
                 "moments, read the column as text and use pandas.to_datetime with utc=True.",
             )
         return self.spread(dates.array)
+
+
+def meaning(text: str, dayfirst: bool | None = None) -> str | int | float:
+    """What stays the same when a cell is rewritten: 01 as 1, 10% as 0.1, 2024/1/2 as 2024-01-02."""
+    if text.lower() in ("true", "false"):
+        return text.lower()
+    if moment := standard_moment(text, dayfirst):
+        return moment
+    number = lone_number(text)
+    return text if number is None else number
 
 
 def _without_formula(text: str) -> str:

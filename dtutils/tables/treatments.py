@@ -1,7 +1,8 @@
 """What training taught about one column, and how a new table's column is read in the same way."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,15 @@ import pandas as pd
 
 from dtutils.tables.arrays import Mask
 from dtutils.tables.cells import Doubts, cell_text
-from dtutils.tables.numbers import meaning
-from dtutils.tables.texts import Spelling, TextColumn
+from dtutils.tables.dates import standard_moment
+from dtutils.tables.numbers import written_unit
+from dtutils.tables.texts import WORKBOOK, Spelling, TextColumn, meaning
 
 NUMBER, DATE, CATEGORY = KINDS = ("number", "date", "category")
 # The kinds of a column that is left out.
 ASKED, IDENTIFIER, EMPTY, UNREADABLE = LEFT_OUT = ("asked", "identifier", "empty", "unreadable")
 DATE_PARTS = ("year", "month", "day", "weekday", "hour")
+ANY_UNIT = "any"  # a target's, which was cleaned before the model saw it
 
 NameRow = Callable[[Mask], str]  # names the first of these rows, for a message
 
@@ -34,6 +37,7 @@ class Treatment:
     decimal: str | None = None
     dayfirst: bool | None = None
     unit: str = ""  # "%", or a word such as "kg", that followed training's numbers
+    is_above_one: bool = False  # whether most of them were, and so were not shares
 
     @property
     def outputs(self) -> list[str]:
@@ -46,8 +50,12 @@ class Treatment:
         self, column: TextColumn, table: Spelling, doubts: Doubts, name_row: NameRow
     ) -> pd.Series:
         """A column of text as numbers, dates or training's categories."""
+        dayfirst = self.dayfirst if table.dayfirst is None else table.dayfirst
         if self.kind == CATEGORY:
-            return column.spread(self._match(column.texts))
+            return column.spread(self._match(column, dayfirst))
+        if self.unit == ANY_UNIT:
+            plan = replace(self, unit=written_unit(column.texts, fewest=1))
+            return plan.read(column, table, doubts, name_row)
         if self.kind == NUMBER:
             if self.unit not in ("", "%"):
                 self._doubt_bare_numbers(column, doubts, name_row)
@@ -55,8 +63,10 @@ class Treatment:
             values = column.numbers(column.choose_decimal(table, self.decimal, doubts))
             if self.unit == "%" and not column.sign:
                 self._doubt_shares(values, doubts, name_row)
+            elif self.unit != "%" and column.sign == "%" and self.is_above_one:
+                self._doubt_percentages(values, doubts)
         else:
-            dayfirst = self.dayfirst if table.dayfirst is None else table.dayfirst
+            self._doubt_october(column, table, doubts)
             try:
                 values = column.dates(dayfirst, doubts)
             except ValueError as error:
@@ -97,24 +107,54 @@ class Treatment:
                 f"{value}, which counts as {float(value):.0%}. If {value}% is meant, add the sign.",
             )
 
+    def _doubt_percentages(self, values: pd.Series, doubts: Doubts) -> None:
+        """The other way round: training's 85 may have meant 85%, but 85% is 0.85."""
+        if not mostly_above_one(values):
+            doubts.add(
+                "percent signs",
+                self.name,
+                f"Column {self.name!r} holds percentages, and 85% counts as 0.85, but most of "
+                "training's numbers were above 1. If training wrote 85% as 85, remove the signs.",
+            )
+
+    def _doubt_october(self, column: TextColumn, table: Spelling, doubts: Doubts) -> None:
+        """A spreadsheet keeps the month 2024.01, but turns 2024.10 into 2024.1."""
+        months = {m[1]: m[0] for t in column.texts if (m := re.fullmatch(r"\d{4}\.(\d\d?)", t))}
+        was_a_number = table.sep == WORKBOOK or any(month[0] == "0" for month in months)
+        if "1" in months and "10" not in months and was_a_number:
+            doubts.add(
+                "October",
+                self.name,
+                f"In column {self.name!r}, {months['1']} was read as January, but may be an "
+                "October whose zero a spreadsheet dropped. Write months as 2024-01 and 2024-10.",
+            )
+
     def without_blanks(self, values: pd.Series) -> pd.Series:
         """Numbers or dates, with a blank for each value that stands for one."""
         if not self.blanks:
             return values
         if self.kind == DATE:
-            days = pd.to_datetime(list(self.blanks), format="ISO8601", errors="coerce")
+            texts = [standard_moment(text, self.dayfirst) or text for text in self.blanks]
+            days = pd.to_datetime(texts, format="ISO8601", errors="coerce")
             return values.mask(values.dt.tz_localize(None).isin(days))
         return values.mask(values.isin([meaning(text) for text in self.blanks]))
 
-    def _match(self, texts: list[str]) -> Any:
+    def _match(self, column: TextColumn, dayfirst: bool | None) -> Any:
         """Training's own spelling of each text. An unseen category stays as it is."""
         known: dict[str, Any] = {cell_text(category): category for category in self.categories}
-        unseen = [text for text in texts if text not in known]
+        unseen = [text for text in column.texts if text not in known]
         if unseen:
             by_meaning: dict[Any, list[Any]] = {meaning(text): [None] for text in self.blanks}
             for text, category in known.items():
-                by_meaning.setdefault(meaning(text), []).append(category)
+                by_meaning.setdefault(meaning(text, self.dayfirst), []).append(category)
+            if by_meaning.keys() - map(meaning, self.blanks) == {"false", "true"}:
+                by_meaning = {0: by_meaning["false"], 1: by_meaning["true"]} | by_meaning
+            order = dayfirst if column.dayfirst is None else column.dayfirst
             for text in unseen:
-                alike = by_meaning.get(meaning(text), [])
+                alike = by_meaning.get(meaning(text, order), [])
                 known[text] = alike[0] if len(alike) == 1 else text
-        return np.array([known[text] for text in texts], dtype=object)
+        return np.array([known[text] for text in column.texts], dtype=object)
+
+
+def mostly_above_one(numbers: pd.Series) -> bool:
+    return bool((numbers.abs() > 1).sum() > numbers.count() / 2)

@@ -230,3 +230,53 @@ def test_what_it_learns_is_plain_data(messy):
 def test_bad_parameters_say_what_to_type(messy, parameters, message):
     with pytest.raises(ValueError, match=message):
         TableCleaner(**parameters).fit(messy)
+
+
+@pytest.mark.parametrize(("blank", "other", "value"), [("999%", "5%", 0.05), ("¥999", "¥5", 5)])
+def test_a_blank_may_be_named_with_its_sign(blank, other, value):
+    assert clean([blank, other], blanks=[blank]) == {"a": [None, value]}
+    assert clean([float(value), 9.99 if "%" in blank else 999], blanks=[blank])["a"][1] is None
+
+
+def test_a_blank_date_may_be_named_as_the_file_writes_it():
+    dates = pd.to_datetime(["1900-01-01", "2024-03-05"])
+    assert clean(dates, blanks=["1900年1月1日"])["a (year)"] == [None, 2024]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["0", "0", "0", "5%"], [0, 0, 0, 0.05]),
+        (["0", "￥3", "¥6"], [0, 3, 6]),
+        ([f"{area}m2" for area in range(50, 70)], list(range(50, 70))),
+    ],
+)
+def test_amounts_that_leave_no_doubt_are_all_read(cells, expected):
+    assert clean(cells) == {"a": expected}
+
+
+@pytest.mark.parametrize("text", ["2024年1月5号", "2024/1/5 星期五", "2024年1月5日周五 0:00"])
+def test_chinese_dates_in_speech_or_with_their_weekday(text):
+    assert [part[0] for part in clean([text]).values()] == [2024, 1, 5, 4]
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ("{}.5万", "{}亿"),
+        ("{}kg", "{}g"),
+        ("{}元", "{}"),
+        ("8:{}:00", "{} days, 2:00:00"),
+        ("2024年1月1日 13时{}分",) * 2,
+    ],
+)
+def test_unread_amounts_are_not_left_out_in_silence(forms):
+    table = pd.DataFrame({"a": [forms[k % 2].format(k) for k in range(10, 40)]})
+    with pytest.warns(DataWarning, match="'a' was left out.*look like amounts or times"):
+        assert kept(table) == []
+    assert kept(table, leave_out=["a"]) == []
+
+
+@pytest.mark.parametrize("form", ["138-1234-56{}", "2021A0{}", "1301021990010112{}X", "S{}"])
+def test_codes_are_left_out_without_a_warning(form):
+    assert kept(pd.DataFrame({"a": [form.format(k) for k in range(10, 40)]})) == []

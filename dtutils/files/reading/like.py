@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from dtutils.tables import Column, Schema
 from dtutils.tables.cells import some
 from dtutils.tables.cleaner import TableCleaner
 from dtutils.tables.encoders import MultiHotEncoder
-from dtutils.tables.treatments import CATEGORY, NUMBER, Treatment
+from dtutils.tables.treatments import ANY_UNIT, CATEGORY, NUMBER, Treatment
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,11 @@ def _target(cleaner: TableCleaner, model: Any) -> Treatment | None:
     if name is None or not hasattr(model, "predict"):
         return None
     if hasattr(model, "classes_"):
-        return Treatment(name, CATEGORY, tuple(model.classes_.tolist()))
+        orders = (plan.dayfirst for plan in cleaner.treatments_ if plan.dayfirst is not None)
+        classes = tuple(pd.Index(model.classes_).tolist())
+        return Treatment(name, CATEGORY, classes, dayfirst=next(orders, None))
     decimal = next(filter(None, (plan.decimal for plan in cleaner.treatments_)), None)
-    return Treatment(name, NUMBER, decimal=decimal)
+    return Treatment(name, NUMBER, decimal=decimal, unit=ANY_UNIT)
 
 
 def _treatment(column: Column) -> Treatment:

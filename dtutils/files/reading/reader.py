@@ -18,7 +18,7 @@ from dtutils.files.reading.source import XLS_MAGIC, ZIP_MAGIC, read_bytes, witho
 from dtutils.files.reading.values import Conventions, type_columns
 from dtutils.tables.cells import warn
 from dtutils.tables.numbers import allowed_styles
-from dtutils.tables.texts import WORKBOOK
+from dtutils.tables.texts import WORKBOOK, NaValues
 
 
 def read_table(
@@ -33,7 +33,7 @@ def read_table(
     skipfooter: int | None = None,
     decimal: str | None = None,
     thousands: str | None = None,
-    na_values: Collection[str] | None = None,
+    na_values: Collection[str] | Mapping[str, Any] | None = None,
     dayfirst: bool | None = None,
     dtype: Mapping[str, Any] | None = None,
 ) -> pd.DataFrame:
@@ -65,9 +65,9 @@ def read_table(
         The decimal mark.
     thousands : str, optional
         The mark between thousands; ``""`` for none.
-    na_values : list of str, optional
+    na_values : list of str, or dict, optional
         What a blank looks like besides an empty cell, *instead of* ``?``, ``-``, ``NA``, ``N/A``,
-        ``NaN``, ``null`` and their like.
+        ``NaN``, ``null`` and their like. A dict gives such a list for each column that it names.
     dayfirst : bool, optional
         Whether 01/02/2024 is the first of February.
     dtype : dict, optional
@@ -96,9 +96,11 @@ def read_table(
     path = Path(path).expanduser()
     _check_arguments(sep, header, skiprows, skipfooter, dtype)
     styles = allowed_styles(decimal, thousands)
-    if isinstance(na_values, str | int | float):
-        na_values = [na_values]
-    blanks = None if na_values is None else [str(value) for value in na_values]
+    blanks: NaValues = None
+    if isinstance(na_values, Mapping):
+        blanks = {str(name): _as_texts(values) for name, values in na_values.items()}
+    elif na_values is not None:
+        blanks = _as_texts(na_values)
     above, below = skiprows or 0, skipfooter or 0
     has_header = None if header == "auto" else header is not None
     if header is not None and header != "auto":
@@ -142,6 +144,10 @@ def read_table(
     for doubt in doubts:
         warn(f"{path.name}: {doubt}")
     return table[list(known)] if training and not training.takes_others else table
+
+
+def _as_texts(values: Any) -> list[str]:
+    return [str(value) for value in (values if pd.api.types.is_list_like(values) else [values])]
 
 
 def _check_arguments(

@@ -10,9 +10,9 @@ import pandas as pd
 
 from dtutils.files.reading.grid import Grid
 from dtutils.tables.arrays import Mask
-from dtutils.tables.cells import Doubts
+from dtutils.tables.cells import Doubts, some
 from dtutils.tables.numbers import Style, looks_numeric, written_unit
-from dtutils.tables.texts import SPELLING, WORKBOOK, Spelling, TextColumn
+from dtutils.tables.texts import SPELLING, WORKBOOK, NaValues, Spelling, TextColumn
 from dtutils.tables.treatments import CATEGORY, NUMBER, Treatment
 
 MAX_SPELLCHECKED = 1_000  # a column with more distinct values is free text
@@ -27,7 +27,7 @@ class Conventions:
 
     sep: str
     styles: tuple[Style, ...]
-    na_values: list[str] | None
+    na_values: NaValues
     dayfirst: bool | None
     dtype: Mapping[str, Any]
     training: Mapping[str, Treatment]
@@ -37,8 +37,9 @@ def type_columns(
     names: list[str], body: Grid, conventions: Conventions, doubts: list[str]
 ) -> pd.DataFrame:
     """Give each column the type that is asked for, that training had, or that its cells have."""
-    if unknown := [name for name in conventions.dtype if name not in names]:
-        raise ValueError(f"dtype names {unknown}, but the columns are {names}.")
+    for argument, given in (("dtype", conventions.dtype), ("na_values", conventions.na_values)):
+        if isinstance(given, Mapping) and (unknown := [n for n in given if n not in names]):
+            raise ValueError(f"{argument} names {unknown}, but the columns are {names}.")
     training = conventions.training
     columns = [
         TextColumn(
@@ -106,8 +107,22 @@ class _Typist:
             if not plan.outputs:
                 return column.as_text()
             values = plan.read(column, self.spelling, self.doubts, self._name_line)
-            return values.infer_objects() if plan.kind == CATEGORY else values
+            if plan.kind != CATEGORY:
+                return values
+            self._note_all_unseen(plan, values)
+            return values.infer_objects()
         return self._as_found(column)
+
+    def _note_all_unseen(self, plan: Treatment, values: pd.Series) -> None:
+        """One new category is ordinary. Several, and no old one, are another way of writing."""
+        found = values.dropna().unique().tolist()
+        if len(found) > 1 and plan.categories and set(plan.categories).isdisjoint(found):
+            self.doubts.add(
+                "unseen categories",
+                plan.name,
+                f"Column {plan.name!r} holds {some(found, 3)}, and none of training's categories, "
+                f"{some(list(plan.categories), 3)}. If they are the same, spell them as there.",
+            )
 
     def _name_line(self, rows: Mask) -> str:
         return f"line {self.body.lines[rows.argmax()]}"
@@ -187,7 +202,7 @@ class _Typist:
             self.doubts.add(
                 "minus",
                 name,
-                f"Column {name!r} holds '+', so its '-' was read as a category, not a blank. "
+                f"Column {name!r} holds a result such as '+', so its '-' was read as a category. "
                 "Pass na_values= to say what is blank.",
             )
         if len(column.texts) > MAX_SPELLCHECKED:
@@ -217,7 +232,7 @@ class _Typist:
                     name,
                     f"Column {name!r} is mostly {kind}, but was kept as text because "
                     f"{self._name_line(column.codes == odd)} has {texts[odd][:50]!r}. TableCleaner "
-                    "makes such cells blank. Or mend the file, or pass na_values=, decimal= or "
+                    "can make such cells blank. Or mend the file, or pass na_values=, decimal= or "
                     f"dtype={{{name!r}: str}}.",
                 )
                 return

@@ -69,4 +69,5 @@ def _read_treatment(fields: Fields) -> Treatment:
         decimal=fields.one_of("decimal", (None, ".", ",")),
         dayfirst=fields.get("dayfirst", bool) if fields.has("dayfirst") else None,
         unit=fields.get("unit", str) if fields.has("unit") else "",
+        is_above_one=fields.has("is_above_one") and fields.get("is_above_one", bool),
     )

@@ -192,3 +192,86 @@ def test_a_saved_model_remembers_units(read, train, tmp_path):
         assert cells(read("rent,share\n25,85%", like=model)["rent"]) == [25]
     with pytest.warns(DataWarning, match="line 2 has 85, which counts as 8500%"):
         read("rent,share\n25元,85", like=model)
+
+
+def as_category(**kinds):
+    return make_pipeline(TableCleaner(kinds=kinds), dt.DecisionTreeClassifier())
+
+
+SPELT_PAIRS = [
+    ("2024/1/1", "2024/1/2"),
+    ("2024年1月1日", "2024年1月2日"),
+    ("2024-01-01 08:00", "2024-01-01 09:00"),
+    ("13/01/2024", "01/02/2024"),
+    ("10%", "20%"),
+    ("¥10", "¥20"),
+]
+
+
+@pytest.mark.parametrize(("first", "second"), SPELT_PAIRS)
+def test_a_category_that_reads_as_a_value_is_known_again(read, train, first, second):
+    model = train(f"a,y\n{first},p\n{second},q", as_category(a="category"))
+    assert model.predict(read(f"a,z\n{first},0\n{second},0", like=model)).tolist() == ["p", "q"]
+    assert model.predict(read(f"a,z\n{second},0", like=model)).tolist() == ["q"]
+
+
+@pytest.mark.parametrize(("first", "second"), [p for p in SPELT_PAIRS if "%" not in p[0]])
+def test_a_class_that_reads_as_a_value_is_known_again(read, train, first, second):
+    content = f"a,y\n5,{first}\n7,{second}"
+    model = train(content)
+    table = read(content, like=model)
+    assert model.score(table, table["y"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("a,y\n10%,p\n20%,q\n无,r\n不详,r", {"a": [0.1, 0.2], "z": [0, 0]}),
+        ({"a": [datetime.time(8, 30), datetime.time(9)], "y": ["p", "q"]}, "a,z\n8:30,0\n9:00,0"),
+        ("a,y\nTRUE,p\nFALSE,q", "a,z\n1,0\n0,0"),
+    ],
+)
+def test_another_program_may_respell_a_category(read, train, old, new):
+    model = train(old, as_category(a="category"))
+    assert model.predict(read(new, like=model)).tolist() == ["p", "q"]
+
+
+def test_categories_that_are_all_new_are_doubted(read, train):
+    model = train("a,y\n男,p\n女,q")
+    with pytest.warns(DataWarning, match=r"'a' holds \['M', 'F'\], and none of training's"):
+        assert cells(read("a,z\nM,0\nF,0", like=model)["a"]) == ["M", "F"]
+    assert cells(read("a,z\nM,0\n女,0", like=model)["a"]) == ["M", "女"]
+
+
+def test_percent_signs_are_doubted_unless_training_had_shares(read, train, tmp_path):
+    dt.save(train("a,y\n40,p\n85,q"), tmp_path / "model.json")
+    with pytest.warns(DataWarning, match="'a' holds percentages.*remove the signs"):
+        read("a,z\n85%,0", like=dt.load(tmp_path / "model.json"))
+    model = train({"a": [0.4, 0.85], "y": ["p", "q"]})
+    assert model.predict(read("a,z\n85%,0\n40%,0", like=model)).tolist() == ["q", "p"]
+
+
+@pytest.mark.parametrize(
+    "new", [{"a": [2024.10, 2024.11], "z": [0, 0]}, "a,z\n2024.09,0\n2024.1,0"]
+)
+def test_a_month_that_may_have_lost_its_zero_is_doubted(read, train, new):
+    model = train("a,y\n2020.01,p\n2020.10,q")
+    with pytest.warns(DataWarning, match="2024.1 was read as January, but may be an October"):
+        read(new, like=model)
+    assert read("a,z\n2024.1,0\n2024.10,0", like=model)["a"].dt.month.tolist() == [1, 10]
+
+
+def test_a_target_loses_its_unit(read):
+    X, y = pd.DataFrame({"rooms": [1, 3]}), pd.Series([51, 120.5], name="price")
+    model = make_pipeline(TableCleaner(), dt.DecisionTreeRegressor()).fit(X, y)
+    assert cells(read("rooms,price\n1,51万\n3,120.5万", like=model)["price"]) == [51, 120.5]
+
+
+def test_blanks_for_one_column_are_learnt_for_that_column_alone(read, train):
+    content = "age,pay,y\n999,999,p\n20,NA,q"
+    table = read(content, na_values={"age": 999})
+    assert (cells(table["age"]), cells(table["pay"])) == ([None, 20], [999, None])
+    new = read("age,pay\n999,999", like=train(content, na_values={"age": [999]}))
+    assert (cells(new["age"]), cells(new["pay"])) == ([None], [999])
+    with pytest.raises(ValueError, match=r"na_values names \['aeg'\]"):
+        read(content, na_values={"aeg": 999})

@@ -357,3 +357,21 @@ def test_seeded_scraps_give_a_table_or_our_own_refusal(read):
             assert str(error).startswith(("Cannot read table.csv. It ", "Cannot read table.csv. L"))
             outcomes.add("refused")
     assert outcomes == {True, "refused"}
+
+
+@pytest.mark.parametrize("label", ["合 计", "合　　计", "合计（2人）", "平均分", "Grand total"])
+@pytest.mark.parametrize("below", ["", "\n制表人：张三,,审核：李四"])
+def test_totals_and_signatures_are_no_rows(read, label, below):
+    with pytest.warns(DataWarning, match="end before line 4"):
+        table = read(f"姓名,语文,数学\n甲,60,70\n乙,61,71\n{label},121,141{below}")
+    assert table["语文"].tolist() == [60, 61]
+
+
+def test_rows_that_all_begin_with_a_label_are_no_signatures(read):
+    assert len(read("q,a\nask: one,say: 1\nask: two,say: 2\nask: six,say: 6")) == 3
+
+
+@pytest.mark.parametrize("result", ["+", "＋", "++", "1+", "±"])
+def test_a_negative_result_is_no_blank(read, result):
+    with pytest.warns(DataWarning, match="'-' was read as a category"):
+        assert read(f"a,b\n-,1\n{result},2")["a"].tolist() == ["-", result]
