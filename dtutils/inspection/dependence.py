@@ -62,9 +62,7 @@ def partial_dependence(
     cells = column_of(frame, column)
     classes = getattr(model, "classes_", None)
     position = class_position(classes, for_class)
-    tried = _usual_values(cells) if values is None else list(values)
-    if cells.dtype.kind == "M":
-        tried = pd.to_datetime(tried, format="ISO8601").tolist()
+    tried = _usual_values(cells) if values is None else _given_values(cells, values)
 
     def mean_prediction(value: Any) -> float:
         changed = frame.copy()
@@ -119,6 +117,11 @@ def _usual_values(cells: pd.Series) -> list[Any]:
     else:
         usual = known.sort_values()
     return [plain(value) for value in usual.unique()] + [np.nan] * (len(known) < len(cells))
+
+
+def _given_values(cells: pd.Series, values: Iterable[Any]) -> list[Any]:
+    given = list(values)
+    return pd.to_datetime(given, format="ISO8601").tolist() if cells.dtype.kind == "M" else given
 
 
 def _filled(cells: pd.Series, value: Any) -> pd.Series:
