@@ -48,12 +48,26 @@ def my_error_rate(labels):
     "answer-3": "def my_gini_after(x, y, t):\n    return hidden_gini_after(x, y, t)",
     "answer-4": f"{RIGHT['answer-4']}\nraise ValueError(dt.language.current_language())",
 }
+# Right answers among ordinary habits, with the first in a cell below its check.
+HABITS = {
+    "answer-1": 'import os\nos.chdir("..")\nsum = max = 0',
+    "answer-3": """def gini(counts):
+    return 1 - ((counts / counts.sum()) ** 2).sum()
+def my_gini_after(x, y, t):
+    sides = [np.unique(side, return_counts=True)[1] for side in (y[x <= t], y[x > t])]
+    return np.average([gini(side) for side in sides], weights=[side.sum() for side in sides])""",
+    "answer-4": f"""{SLIPS["answer-4"]}
+get_ipython().ast_node_interactivity = "all\"""",
+    "try-2": "island_gain = 0.75",
+    "answer-5": "![](attachment:tree.png)",
+}
 LOOP = "while True:\n    try:\n        time.sleep(1)\n    except:\n        pass"
 # Each student's marks for the four checked questions, and phrases from their notes.
 CLASS = {
     "007": ([0, 0, 0, 0], ["007.ipynb is not a notebook"]),
     "=1+1": ([2, 0, 0, 2], []),
     "edited": ([0, 0, 0, 2], ["The check of Question 1 was edited"]),
+    "habits": ([0, 3, 3, 0], ["The check of Question 1 ended with NameError"]),
     "lost [2]": ([2, 0, 3, 2], ["renamed to final (1).ipynb", "cell of Question 3 was missing"]),
     "runaway": ([2, 0, 3, 2], ["made Python exit", "than 1 GB of memory", "than 25 seconds"]),
     "张三": ([2, 3, 3, 2], []),
@@ -87,7 +101,10 @@ def make_class(blank, folder):
     runaway.cells.append(nbformat.v4.new_markdown_cell("More on question 5."))
     lost = filled(blank, RIGHT)
     lost.cells = [cell for cell in lost.cells if cell.id not in ("setup", "answer-2", "check-3")]
+    habits = filled(blank, RIGHT | HABITS)
+    habits.cells[-1].attachments = {"tree.png": {"image/png": "bWluZQ=="}}
     notebooks = {
+        "habits": habits,
         "=1+1": filled(blank, RIGHT | BORROWED),
         "edited": edited,
         "lost [2]/final (1)": lost,
@@ -116,6 +133,17 @@ def desk(tmp_path_factory):
     for name in ("data", "hidden"):
         (folder / name).mkdir()
         (folder / name / "rows.csv").write_text("a\n1\n", encoding="utf-8")
+    shutil.copy(folder / "penguins.ipynb", folder / "example.ipynb")
+    notebook = nbformat.read(folder / "penguins.ipynb", as_version=4)
+    cells = {cell.id: cell for cell in notebook.cells}
+    for id, line in [
+        ("check-3", 'open("hidden/rows.csv").close()'),
+        ("check-4", "small_tree"),  # nbgrader would take a value for success
+        ("answer-5", "![](attachment:model%20answer.png)"),
+    ]:
+        cells[id].source = re.sub("### BEGIN.*", rf"\g<0>\n{line}", cells[id].source)
+    cells["answer-5"].attachments = {"model answer.png": {"image/png": "c2VjcmV0"}}
+    nbformat.write(notebook, folder / "penguins.ipynb")
     dtutils(folder, "assign", "penguins.ipynb")
     return folder
 
@@ -141,6 +169,7 @@ def test_the_students_version_holds_no_solution_and_no_hidden_case(desk, blank):
     text = (folder / "penguins.ipynb").read_text(encoding="utf-8")
     for secret in ("hidden_", "SOLUTION", "0.750", "np.unique", "max_depth", "measured anywhere"):
         assert secret not in text
+    assert "c2VjcmV0" not in text
     sources = {cell.id: cell.source for cell in blank.cells}
     assert sources["answer-1"] == "island_gain = ..."
     assert sources["answer-2"] == "def my_error_rate(labels):\n    ..."
@@ -153,7 +182,7 @@ def test_each_student_gets_their_own_marks(marks, name):
     assert [row[0] for row in rows] == list(CLASS)
     row, (scores, notes) = rows[list(CLASS).index(name)], CLASS[name]
     assert list(row[1:6]) == [*scores, sum(scores)]
-    assert row[6] == (0 if name == "李四" else None)
+    assert row[6] is None
     assert all(note in row[8] for note in notes) if notes else row[8] is None
 
 
@@ -174,7 +203,8 @@ def test_the_feedback_names_mistakes_and_keeps_secrets(marks):
     for phrase in ("Weight each island", "the leaf gets right", "<code>+=</code>", "leaves."):
         assert phrase in pages["李四"]
     assert "they come from <code>sklearn</code>" in pages["=1+1"]
-    assert "they come from <code>hidden_gini_after</code>" in pages["=1+1"]
+    assert "hidden_gini_after" in pages["=1+1"] and "NameError" in pages["=1+1"]
+    assert '<img alt="tree.png" src="data:image/png;base64,bWluZQ==">' in pages["habits"]
     assert "别的地方没有这些岛。&lt;script&gt;" in pages["张三"]
     assert "More on question 5." in pages["runaway"]
     assert not any("def hidden_" in page or "<script" in page for page in pages.values())
@@ -227,7 +257,7 @@ def test_the_chinese_example_gives_the_same_marks_in_chinese(tmp_path, blank):
     ],
 )
 def test_an_unsound_assignment_is_not_handed_out(desk, tmp_path, old, new, complaint):
-    text = (desk / "penguins.ipynb").read_text(encoding="utf-8")
+    text = (desk / "example.ipynb").read_text(encoding="utf-8")
     (tmp_path / "mine.ipynb").write_text(text.replace(old, new), encoding="utf-8")
     with pytest.raises(SystemExit, match=complaint):
         dtutils(tmp_path, "assign", "mine.ipynb")

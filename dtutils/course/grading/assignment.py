@@ -7,6 +7,7 @@ import sysconfig
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import unquote
 
 import nbformat
 from nbformat import NotebookNode
@@ -16,7 +17,14 @@ from nbgrader.converters.base import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from dtutils.course.grading.source import language_of, questions, read_notebook, read_source, stubs
+from dtutils.course.grading.source import (
+    grade_id,
+    language_of,
+    questions,
+    read_notebook,
+    read_source,
+    stubs,
+)
 from dtutils.course.grading.supervising import Limits, supervise
 from dtutils.language import listed, sentences, speaking, tr
 
@@ -70,6 +78,9 @@ class Assignment:
         for ours, theirs in zip(self.source.cells, self.blank.cells, strict=True):
             for stub in stubs(ours) or ["..."]:
                 theirs.source = theirs.source.replace(STUB, stub, 1)
+            for picture in list(theirs.get("attachments", {})):
+                if f"attachment:{picture}" not in unquote(theirs.source):  # a model answer's
+                    del theirs.attachments[picture]
 
     def mark(self, name: str, notebook: NotebookNode, limits: Limits) -> Marked:
         """Run a notebook in a course of its own, so that it can spoil no other's marks."""
@@ -78,14 +89,30 @@ class Assignment:
             _write(notebook, folder / "submitted" / STUDENT / NOTEBOOK)
             stopped = supervise(folder, limits)
             with Gradebook(CourseDirectory(root=str(folder)).db_url) as book:
-                grades = {q.id: book.find_grade(q.id, NAME, NAME, STUDENT) for q in self.questions}
-                scores = {id: grade.auto_score for id, grade in grades.items()}
+                # A written answer's cell may be untouched because the answer is in the next one.
+                scores = {
+                    q.id: None
+                    if q.written
+                    else book.find_grade(q.id, NAME, NAME, STUDENT).auto_score
+                    for q in self.questions
+                }
             ran = read_notebook(folder / "autograded" / STUDENT / NOTEBOOK)
         notes = [
             sentences(tr("Cell {number} was stopped.", number=index + 1), why)
             for index, why in sorted(stopped.items())
         ]
-        return Marked(name, scores, ran, notes)
+        return Marked(name, scores, ran, notes + self._unexpected_errors(ran))
+
+    def _unexpected_errors(self, ran: NotebookNode) -> list[str]:
+        """A check that broke has judged nothing: the answer may be right, but in another place."""
+        titles = {question.id: question.title for question in self.questions}
+        return [
+            tr("The check of {title} ended with {kind}.", title=title, kind=output.ename)
+            for cell in ran.cells
+            if (title := titles.get(str(grade_id(cell))))
+            for output in cell.get("outputs", [])
+            if output.get("ename") not in (None, "NoMarks", "AssertionError", "Stopped")
+        ]
 
     def try_solutions(self, limits: Limits) -> None:
         """The teacher's own answers must get every mark."""
@@ -103,7 +130,7 @@ class Assignment:
         if short:
             lines = [
                 tr("Your own solutions do not get full marks for {titles}.", titles=listed(short)),
-                *(errors or [tr("nbgrader takes a number at a cell's end for its marks.")]),
+                *errors,
             ]
             if any("FileNotFoundError" in line or "ModuleNotFoundError" in line for line in errors):
                 lines += [

@@ -23,13 +23,8 @@ from nbgrader.preprocessors import Execute
 from nbgrader.utils import is_grade, is_solution
 from traitlets.config import Config
 
-# A check speaks the teacher's language, and the student's cells whichever the student chose.
-BEFORE_A_CHECK = """
-import dtutils.language as _marking
-_marking_language = _marking.speaking({language!r})
-_marking_language.__enter__()
-"""
-AFTER_A_CHECK = "_marking_language.__exit__(None, None, None)"
+# It gives no value, which nbgrader would take for the marks even if an error followed.
+CHECK = '__import__("importlib").import_module("dtutils.course.grading.isolation").run_check{!r}'
 
 
 class ThisPython(AsyncKernelManager):
@@ -62,9 +57,10 @@ class Supervised(Execute):
             print(index, file=file)
         if not is_grade(cell) or is_solution(cell):
             return super().preprocess_cell(cell, resources, index)
-        self.kc.execute(BEFORE_A_CHECK.format(language=self.language), silent=True)
+        source, here = cell.source, str(Path(resources["metadata"]["path"]).absolute())
+        cell.source = CHECK.format((source, self.language, here))
         done = super().preprocess_cell(cell, resources, index)
-        self.kc.execute(AFTER_A_CHECK, silent=True)
+        cell.source = source
         return done
 
     def on_cell_executed(self, **details: Any) -> None:

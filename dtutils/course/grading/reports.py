@@ -19,7 +19,8 @@ from dtutils.language import current_language, sentences, tr, tr_as
 MAX_SHOWN = 5000  # characters of one cell or error
 PAGE = """<!DOCTYPE html>
 <html lang="{language}"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
 <style>
@@ -28,6 +29,7 @@ PAGE = """<!DOCTYPE html>
   h2 {{ font-size: 1.15em; margin: 0 }}
   section {{ border-left: 4px solid #8c8c8c; padding: 0.2em 0 0.2em 1em; margin: 2em 0 }}
   .right {{ border-color: #009e73 }} .wrong {{ border-color: #d55e00 }}
+  img {{ max-width: 100% }}
   pre {{ background: #8882; padding: 0.6em; white-space: pre-wrap; overflow-wrap: anywhere }}
 </style></head>
 <body><h1>{title}</h1>
@@ -92,7 +94,7 @@ def _section(question: Question, score: float | None, cells: list[NotebookNode])
         elif (
             is_answer(cell) or _errors(cell) or (cell.id.startswith(ADDED) and cell.source.strip())
         ):
-            parts.append(_block(cell.source))
+            parts += [_block(cell.source), *_pictures(cell)]
             for error in _errors(cell):
                 parts += ["<p>", tr("This cell ended with an error."), "</p>", _block(error)]
     title, full = question.title, question.points
@@ -115,6 +117,14 @@ def _verdict(check: NotebookNode) -> str:
     for error in _errors(check):
         parts += ["<p>", tr("The check ended with this error."), "</p>", _block(error)]
     return "".join(parts)
+
+
+def _pictures(cell: NotebookNode) -> list[str]:
+    return [
+        f'<img alt="{escape(name)}" src="data:{escape(kind)};base64,{escape(data)}">'
+        for name, versions in cell.get("attachments", {}).items()
+        for kind, data in versions.items()
+    ]
 
 
 def _errors(cell: NotebookNode) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from nbformat import NotebookNode
 
 from dtutils.language import tr, tr_as
 
-HEADING = re.compile(r"[#*\s]*(.+?)\s*\(\s*(\d+(?:\.\d+)?)\s*(marks?|points?|分)\s*\)[*.\s]*")
+HEADING = re.compile(r"[#*\s]*(.+?)\s*\(\s*(\d+(?:\.\d+)?)\s*(marks?|points?|分)\s*\).*")
 ASSIGNMENT = re.compile(r"""(\w[\w, ]*?) *=(?!=) *(["'])?""")
 REGIONS = ("SOLUTION", "HIDDEN TESTS")
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -57,9 +58,12 @@ def read_source(path: Path) -> NotebookNode:
         )
     notebook = read_notebook(path)
     notebook.metadata = {"kernelspec": KERNEL}  # widgets' saved state could show a solution
+    counts: Counter[str] = Counter()
     for number, cell in enumerate(notebook.cells, 1):
-        if notebook.nbformat_minor < 5:
-            cell.id = f"cell-{number}"
+        if notebook.nbformat_minor < 5:  # counted apart, so that a new remark renames no question
+            kind = "part" if "BEGIN " in cell.source or _heading(cell) else cell.cell_type
+            counts[kind] += 1
+            cell.id = f"{kind}-{counts[kind]}"
         _check_regions(cell, number=number, file=path.name)
         if "nbgrader" not in cell.metadata:
             _label(cell, number=number, file=path.name)

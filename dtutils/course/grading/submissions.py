@@ -2,7 +2,9 @@
 
 import copy
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode, v4
 
@@ -11,6 +13,7 @@ from dtutils.language import sentences, tr
 
 MAX_BYTES = 50 * 2**20
 ADDED = "added-by-the-student-"  # how the id of such a cell begins
+PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 CLUTTER = {"__macosx", "__pycache__", "desktop.ini", "thumbs.db"}
 
 
@@ -56,7 +59,7 @@ def prepare(
     if not readable:
         raise ValueError(sentences(*problems[:3]) or tr("The folder holds no notebook."))
 
-    def promise(path: Path) -> tuple[int, bool]:
+    def promise(path: Path) -> tuple[bool, int, bool]:
         """An untouched copy of the assignment often lies beside the renamed, finished one."""
         pairs = [(cell, _original(cell, blank)) for cell in readable[path].cells]
         answered = sum(
@@ -64,7 +67,9 @@ def prepare(
             for cell, place in pairs
             if place is not None
         )
-        return answered, path.name == expected
+        is_ours = [place is not None for _, place in pairs]
+        has_new_text = any(cell.source.strip() for cell, place in pairs if place is None)
+        return bool(answered or (any(is_ours) and has_new_text)), answered, path.name == expected
 
     chosen = max(readable, key=promise)
     notebook, notes = _restored(readable[chosen], blank)
@@ -89,14 +94,28 @@ def _original(cell: NotebookNode, blank: NotebookNode) -> int | None:
     return None
 
 
+def _pictures(cell: NotebookNode) -> dict[str, Any]:
+    """Those pasted into a text cell, such as a photograph of a tree drawn by hand."""
+    attached = cell.get("attachments")
+    found = {
+        name: {kind: str(versions[kind])}
+        for name, versions in (attached.items() if isinstance(attached, dict) else ())
+        for kind in PICTURES
+        if isinstance(versions, dict) and kind in versions
+    }
+    return {"attachments": found} if found else {}
+
+
 def _restored(submitted: NotebookNode, blank: NotebookNode) -> tuple[NotebookNode, list[str]]:
-    """Only the text of the student's own cells is kept: a tag could make a check be skipped."""
+    """Only a student's own text and pictures are kept: a tag could make a check be skipped."""
     titles = {question.id: question.title for question in questions(blank)}
     places = [_original(cell, blank) for cell in submitted.cells]
     cells: list[tuple[int | None, NotebookNode]] = []
     notes = []
     for number, (place, cell) in enumerate(zip(places, submitted.cells, strict=True)):
-        make = v4.new_code_cell if cell.cell_type == "code" else v4.new_markdown_cell
+        pictures = _pictures(cell)
+        text = partial(v4.new_markdown_cell, **pictures)
+        make = v4.new_code_cell if cell.cell_type == "code" else text
         original = None if place is None else blank.cells[place]
         if original is None or place in places[number + 1 :]:  # of copies, the last one counts
             if original is None or not is_check(original):
@@ -107,6 +126,7 @@ def _restored(submitted: NotebookNode, blank: NotebookNode) -> tuple[NotebookNod
             kept = make(cell.source)
         elif not is_check(original):
             kept.source = cell.source
+            kept.update(pictures if kept.cell_type == "markdown" else {})
         elif cell.source.strip() != original.source.strip():
             edited = titles[str(grade_id(original))]
             notes.append(tr("The check of {title} was edited, and put back.", title=edited))

@@ -160,3 +160,32 @@ def test_mark_raises_unless_the_answer_is_right():
         mark(lambda x: double(x), double, cases=[Case(3)])
     with pytest.raises(TypeError, match="assert"):
         mark("anything", "island")
+
+
+def test_a_heading_may_go_on_after_its_marks(tmp_path):
+    written = new_markdown_cell(f"**Q2 (1 mark)** Why prune?\n{ANSWER}")
+    source = read_source(
+        saved(tmp_path / "a.ipynb", [ANSWER, "# Q1 (5 marks): x\nassert x", written])
+    )
+    assert [(q.title, q.points) for q in questions(source)] == [("Q1", 5), ("Q2", 1)]
+
+
+def test_a_new_remark_renames_no_question_of_a_notebook_without_ids(tmp_path):
+    def ids(cells):
+        notebook = nbformat.read(saved(tmp_path / "a.ipynb", cells), as_version=4)
+        notebook.nbformat_minor = 4
+        for cell in notebook.cells:
+            del cell["id"]
+        nbformat.write(notebook, tmp_path / "a.ipynb")
+        return [question.id for question in questions(read_source(tmp_path / "a.ipynb"))]
+
+    assert ids([ANSWER, CHECK]) == ids([new_markdown_cell("Note"), "import math", ANSWER, CHECK])
+
+
+def test_answers_that_lost_their_ids_beat_the_blank_and_a_stray_notebook(tmp_path, blank):
+    files = [
+        saved(tmp_path / "a/hw.ipynb", blank.cells),
+        saved(tmp_path / "a/lesson.ipynb", ["a = 1", "b = 2", "c = 3"]),
+        saved(tmp_path / "a/mine.ipynb", ["import math", "x = 2"]),
+    ]
+    assert "mine.ipynb was marked" in prepare("a", files, blank, "hw.ipynb")[1][0]
