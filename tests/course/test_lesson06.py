@@ -130,3 +130,13 @@ def test_the_widget_shows_what_the_forest_predicts():
     forest = dt.RandomForestClassifier(widget.MOST_TREES, random_state=0)
     expected = forest.fit(X.to_numpy(), y).predict(widget.new_rows()[0])
     assert (widget.grown(3, "at every node")[0][-1] == expected).all()
+
+
+def test_one_draw_repeated_is_named_as_that():
+    def draws_once(n, rng):
+        return [rng.integers(n)] * n
+
+    assert (
+        "runs `rng.integers(n)` once"
+        in dt.course.exercise("06/bootstrap").check(draws_once).message
+    )

@@ -91,3 +91,27 @@ def test_noise_flips_labels_and_moves_no_point():
     assert (points == same_points).all()
     assert flipped.sum() == 30
     assert (flipped == (labels != truth)).all()
+
+
+def test_an_adaboost_that_rounds_its_error_passes():
+    def rounding(x, y, rounds):
+        weights, voters = np.ones(len(y)) / len(y), []
+        for _ in range(rounds):
+            threshold, left = solutions.my_weighted_stump(x, y, weights)
+            predicted = np.where(x <= threshold, left, -left)
+            error = round(weights[predicted != y].sum(), 9)
+            voters.append((threshold, left, np.log((1 - error) / error) / 2))
+            weights = solutions.my_reweight(weights, y, predicted, voters[-1][2])
+        return voters
+
+    assert dt.course.exercise("09/adaboost").check(rounding).passed
+
+
+def test_a_stump_that_prefers_a_side_to_the_smallest_threshold_fails():
+    def sides_first(x, y, weights):
+        stumps = [(t, left) for left in (1, -1) for t in solutions.candidates(x)]
+        errors = [weights[np.where(x <= t, left, -left) != y].sum() for t, left in stumps]
+        return stumps[np.argmin(np.round(errors, 9))]
+
+    result = dt.course.exercise("09/weighted_stump").check(sides_first)
+    assert not result.passed and "smallest threshold" in result.message

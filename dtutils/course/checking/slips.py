@@ -102,6 +102,14 @@ def _shared_rows(tree: ast.AST) -> Iterator[Repair]:
                         code=ast.unparse(node),
                         mended=mended,
                     )
+                    if isinstance(listed.elts[0], ast.Call):  # which may give a mere number
+                        message = tr(
+                            "`{code}` runs `{call}` once, and holds that one result in every "
+                            "place. Run it for each: `{mended}`.",
+                            code=ast.unparse(node),
+                            call=row,
+                            mended=mended,
+                        )
                     yield node.lineno, message, {node: _expression(mended)}
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from dtutils.course.authoring import Case, random_numbers
-from dtutils.course.lesson09.solutions import my_adaboost, my_weighted_stump
+from dtutils.course.lesson04.solutions import candidates
+from dtutils.course.lesson09.solutions import Voter, my_adaboost, my_score, my_weighted_stump
 from dtutils.tables.arrays import Floats, Ints
 
 
@@ -40,9 +41,23 @@ def adaboost(rng: np.random.Generator) -> Case | None:
     x, y = random_numbers(rng, n), _signs(rng, n)
     if len(set(x)) < 3 or _lowest_error(x, y, np.ones(n) / n) == 0:
         return None
-    if min(alpha for *_, alpha in my_adaboost(x, y, rounds)) < 0.01:
+    voters = my_adaboost(x, y, rounds)
+    if min(alpha for *_, alpha in voters) < 0.01 or _has_late_tie(x, y, voters):
         return None
     return Case(x, y, rounds)
+
+
+def _has_late_tie(x: Floats, y: Ints, voters: list[Voter]) -> bool:
+    """After round 1, a right answer's rounding could decide between two equal stumps."""
+    wrong = np.array(
+        [np.where(x <= t, left, -left) != y for t in candidates(x) for left in (1, -1)]
+    )
+    for n_before in range(1, len(voters)):
+        weights = np.exp(-y * my_score(voters[:n_before], x))
+        best, second = np.sort(wrong @ weights / weights.sum())[:2]
+        if second - best < 1e-6:
+            return True
+    return False
 
 
 def score(rng: np.random.Generator) -> Case:

@@ -104,6 +104,7 @@ WEIGHTED_STUMP = CodeExercise(
         Case(np.array([1.0, 2]), np.array([-1, 1]), np.full(2, 0.5), note="−1 on the left"),
         Case(np.arange(3), np.array([1, -1, 1]), np.array([0.2, 0.3, 0.5]), note="a heavy row"),
         Case(np.arange(3), np.array([1, -1, 1]), np.array([0.25, 0.5, 0.25]), note="equal errors"),
+        Case(np.arange(3), np.array([-1, 1, -1]), np.array([0.25, 0.5, 0.25]), note="equal errors"),
         Case(
             np.arange(4),
             np.array([1, -1, 1, 1]),
@@ -131,6 +132,10 @@ WEIGHTED_STUMP = CodeExercise(
         Mistake(
             wrong.stump_search("last tie"),
             "Of two equal errors you kept the later one. Keep the smallest threshold.",
+        ),
+        Mistake(
+            wrong.stump_search("sides first"),
+            "A tie goes to the smallest threshold. Put the loop over the thresholds outside.",
         ),
         Mistake(
             wrong.stump_search("unrounded"),

@@ -17,6 +17,8 @@ def stump_search(slip: str) -> Callable[..., tuple[float, int]]:
         stumps = [(threshold, left) for threshold in thresholds for left in sides]
         if slip == "last tie":
             stumps.reverse()
+        if slip == "sides first":
+            stumps.sort(key=lambda stump: -stump[1])
 
         def error(stump: tuple[float, int]) -> float:
             wrong = np.where(x <= stump[0], stump[1], -stump[1]) != y

@@ -77,7 +77,8 @@ def adaboost(dice: Dice, story: Story) -> Question:
             ]
             for cut, threshold in cuts.items()
         ]
-        up, down, total = shown(exp(alpha), 4), shown(exp(-alpha), 4), shown(z, 4)
+        up, down = shown(exp(alpha), 4), shown(exp(-alpha), 4)
+        total = shown(e * float(up) + (1 - e) * float(down), 4)  # so that it adds up as shown
         new_weight = f"{shown(w)} × {up} / {total} = {shown(parts[-1].value)}"
         return [
             table([tr("stump"), tr("wrong rows"), tr("weighted error")], lines),
