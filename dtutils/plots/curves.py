@@ -86,7 +86,11 @@ def plot_validation_curve(
     best = int(np.nanargmax(held_out.mean(axis=1)))
     score, sign = _score_name(model, scoring)
     _draw_scores(ax, np.array(places, dtype=float), sign * train, sign * held_out, best)
-    if title is None:
+    if title is None and len(values) > 1 and np.ptp(held_out.mean(axis=1)) == 0:
+        title = spaced(
+            tr("Validation {score} does not change with {name}", score=score, name=param_name)
+        )
+    elif title is None:
         value = number(values[best]) if isinstance(values[best], float) else values[best]
         place = f"{param_name} = {value}"
         title = spaced(tr(FINDINGS[sign], score=score, place=place))

@@ -56,14 +56,17 @@ def plot_importances(
         xlabel = tr(
             "importance (the top {top} of {n:,} columns)", top=len(shown), n=len(everything)
         )
-    if title is None:
-        leader = shown.index[0] if shown.iloc[0] > 0 else None
-        title = (
-            tr("No column matters")
-            if leader is None
-            else tr("The model relies most on {leader}", leader=leader)
-        )
+    title = _leader(everything) if title is None else title
     return style.finish(ax, title=title, xlabel=xlabel, grid="x")
+
+
+def _leader(ranked: pd.Series) -> str:
+    if not ranked.iloc[0] > 0:
+        return tr("No column matters")
+    first, *tied = ranked.index[np.isclose(ranked, ranked.iloc[0], atol=0)]
+    if tied:
+        return tr("The model relies as much on {first} as on {second}", first=first, second=tied[0])
+    return tr("The model relies most on {leader}", leader=first)
 
 
 def _importances(model: Any) -> pd.Series:

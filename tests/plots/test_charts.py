@@ -239,3 +239,12 @@ def test_a_confusion_matrix_of_many_classes_keeps_every_row():
 def test_misuse_names_the_mend(call, message):
     with pytest.raises(ValueError, match=message):
         call(dt.DecisionTreeClassifier(max_depth=1).fit(X, y))
+
+
+def test_a_title_names_no_winner_of_a_tie():
+    ax = dt.plot_importances(pd.Series({"a": 0.06, "b": 0.01, "c": 0.06}))
+    assert ax.get_title() == "The model relies as much on a as on c"
+    X, y = [[0], [1]] * 10, [0, 1] * 10
+    tree = dt.DecisionTreeClassifier()
+    ax = dt.plot_validation_curve(tree, X, y, param_name="max_depth", param_range=[1, 2, 3])
+    assert ax.get_title() == "Validation accuracy does not change with max_depth"
