@@ -9,7 +9,7 @@ import pandas as pd
 from dtutils.tables.arrays import Mask
 from dtutils.tables.cells import Doubts
 from dtutils.tables.columns import labels_the_rows
-from dtutils.tables.numbers import CURRENCIES, written_unit
+from dtutils.tables.numbers import CURRENCIES
 from dtutils.tables.texts import WORKBOOK, Spelling, TextColumn, meaning
 from dtutils.tables.treatments import (
     CATEGORY,
@@ -63,12 +63,14 @@ def learn_treatment(
             is_said = [meaning(text) in said for text in column.texts]
             values = values.mask(np.isin(column.codes, np.flatnonzero(is_said)))
             column = TextColumn(name, values, table.na_values)
-        unit = written_unit(column.texts) if kind in (None, NUMBER) else ""
+        unit = column.unit() if kind in (None, NUMBER) else ""
+        is_optional = bool(unit and column.is_number.any())
         if unit and (kind or _are_amounts(column, unit)):
             column = column.without(unit)
         else:
             unit = ""
         plan = Treatment(name, kind or _guess_kind(column), blanks=blanks, unit=unit)
+        plan = replace(plan, unit_is_optional=is_optional) if unit else plan
         try:
             plan = _learn_from_text(plan, column, table, doubts)
         except ValueError as error:

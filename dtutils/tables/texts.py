@@ -17,7 +17,7 @@ from dtutils.tables.dates import (
     read_dates,
     standard_moment,
 )
-from dtutils.tables.numbers import CODE, COMMA, POINT, Style, lone_number, strip_unit
+from dtutils.tables.numbers import CODE, COMMA, POINT, Style, lone_number, strip_unit, written_unit
 
 BLANKS = frozenset(
     ["", "?", "？", "-", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL"]
@@ -116,6 +116,19 @@ class TextColumn:
         bare = np.array([ending.sub("", text) for text in self.texts], dtype=object)
         return TextColumn(self.name, self.spread(bare), [], styles=self._allowed_styles)
 
+    def unit(self, fewest: int = 6) -> str:
+        """The word, such as kg, that follows its numbers, or "".
+
+        Some may lack it, if they are of about the same size: 89 beside 75分, not 8000 beside 1.2万.
+        """
+        if (unit := written_unit(self.texts, fewest)) or self.sign or not self.is_number.any():
+            return unit
+        others = [text for text, fits in zip(self.texts, self.is_number, strict=True) if not fits]
+        if not (unit := written_unit(others, fewest=1)):
+            return ""
+        bare, sizes = self.numbers(None).abs(), self.without(unit).numbers(None).abs()
+        return unit if bare.median() / 2 <= sizes[bare.isna()].median() <= bare.median() * 2 else ""
+
     @cached_property
     def styles(self) -> dict[Style, Mask]:
         """The styles that make numbers of the most texts, and which texts those are."""
@@ -165,8 +178,9 @@ class TextColumn:
         elif known := table.decimal or training:
             decimal, sure = known, True
         else:
+            is_price = self.sign in ("$", "£", "¥") and "," in example and table.sep != ";"
             decimal = "," if table.sep == ";" and "," in example else "."
-            sure = table.sep is None and "." in example
+            sure = is_price or (table.sep is None and "." in example)
         if not sure and len(self._allowed_styles) > 1:
             doubts.add(
                 "decimal mark",

@@ -11,7 +11,6 @@ import pandas as pd
 from dtutils.tables.arrays import Mask
 from dtutils.tables.cells import Doubts, cell_text
 from dtutils.tables.dates import standard_moment
-from dtutils.tables.numbers import written_unit
 from dtutils.tables.texts import WORKBOOK, Spelling, TextColumn, meaning
 
 NUMBER, DATE, CATEGORY = KINDS = ("number", "date", "category")
@@ -37,7 +36,8 @@ class Treatment:
     decimal: str | None = None
     dayfirst: bool | None = None
     unit: str = ""  # "%", or a word such as "kg", that followed training's numbers
-    is_above_one: bool = False  # whether most of them were, and so were not shares
+    unit_is_optional: bool = False  # whether some of them lacked that word
+    is_above_one: bool = False  # whether most numbers were, and so were not shares
 
     @property
     def outputs(self) -> list[str]:
@@ -54,7 +54,7 @@ class Treatment:
         if self.kind == CATEGORY:
             return column.spread(self._match(column, dayfirst))
         if self.unit == ANY_UNIT:
-            plan = replace(self, unit=written_unit(column.texts, fewest=1))
+            plan = replace(self, unit=column.unit(fewest=1), unit_is_optional=True)
             return plan.read(column, table, doubts, name_row)
         if self.kind == NUMBER:
             if self.unit not in ("", "%"):
@@ -87,7 +87,7 @@ class Treatment:
     def _doubt_bare_numbers(self, column: TextColumn, doubts: Doubts, name_row: NameRow) -> None:
         """After 1.2万 or 5k, a bare 8000 is probably on another scale."""
         bare = np.isin(column.codes, np.flatnonzero(column.is_number))
-        if bare.any():
+        if bare.any() and not self.unit_is_optional:
             doubts.add(
                 "missing units",
                 self.name,

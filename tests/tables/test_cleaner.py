@@ -249,6 +249,8 @@ def test_a_blank_date_may_be_named_as_the_file_writes_it():
         (["0", "0", "0", "5%"], [0, 0, 0, 0.05]),
         (["0", "￥3", "¥6"], [0, 3, 6]),
         ([f"{area}m2" for area in range(50, 70)], list(range(50, 70))),
+        ([f"{mark}{'分' * (mark % 2)}" for mark in range(50, 70)], list(range(50, 70))),
+        ([*map(str, range(50, 70)), "72元"], [*range(50, 70), 72]),
     ],
 )
 def test_amounts_that_leave_no_doubt_are_all_read(cells, expected):
@@ -265,7 +267,7 @@ def test_chinese_dates_in_speech_or_with_their_weekday(text):
     [
         ("{}.5万", "{}亿"),
         ("{}kg", "{}g"),
-        ("{}元", "{}"),
+        ("1.{}万", "{}00"),
         ("8:{}:00", "{} days, 2:00:00"),
         ("2024年1月1日 13时{}分",) * 2,
     ],

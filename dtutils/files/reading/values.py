@@ -82,6 +82,10 @@ def _agreed(choices: set[Choice | None]) -> Choice | None:
     return choices.pop() if len(choices) == 1 else None
 
 
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".。")
+
+
 class _Typist:
     """Types one file's columns, and gathers what it was unsure of."""
 
@@ -109,20 +113,23 @@ class _Typist:
             values = plan.read(column, self.spelling, self.doubts, self._name_line)
             if plan.kind != CATEGORY:
                 return values
-            self._note_all_unseen(plan, values)
+            self._note_unseen(plan, values)
             return values.infer_objects()
         return self._as_found(column)
 
-    def _note_all_unseen(self, plan: Treatment, values: pd.Series) -> None:
-        """One new category is ordinary. Several, and no old one, are another way of writing."""
-        found = values.dropna().unique().tolist()
-        if len(found) > 1 and plan.categories and set(plan.categories).isdisjoint(found):
-            self.doubts.add(
-                "unseen categories",
-                plan.name,
-                f"Column {plan.name!r} holds {some(found, 3)}, and none of training's categories, "
-                f"{some(list(plan.categories), 3)}. If they are the same, spell them as there.",
-            )
+    def _note_unseen(self, plan: Treatment, values: pd.Series) -> None:
+        """A new category is ordinary, unless it seems to be an old one in another spelling."""
+        found, known = values.dropna().unique().tolist(), set(plan.categories)
+        unseen = [value for value in found if value not in known]
+        folded = {_folded(str(category)): category for category in plan.categories if unseen}
+        if twin := next((text for text in unseen if _folded(text) in folded), None):
+            held = f"{twin!r}, which training lacked, though it had {folded[_folded(twin)]!r}"
+        elif known and len(unseen) == len(found) > 1:
+            held = f"{some(found, 3)}, and none of training's {some(list(plan.categories), 3)}"
+        else:
+            return
+        message = f"Column {plan.name!r} holds {held}. If they are the same, spell them as there."
+        self.doubts.add("unseen categories", plan.name, message)
 
     def _name_line(self, rows: Mask) -> str:
         return f"line {self.body.lines[rows.argmax()]}"
@@ -209,7 +216,7 @@ class _Typist:
             return
         seen: dict[str, str] = {}
         for text in column.texts:
-            key = unicodedata.normalize("NFKC", text).casefold().rstrip(".。")
+            key = _folded(text)
             if seen.setdefault(key, text) != text:
                 self.doubts.add(
                     "spellings",

@@ -69,5 +69,6 @@ def _read_treatment(fields: Fields) -> Treatment:
         decimal=fields.one_of("decimal", (None, ".", ",")),
         dayfirst=fields.get("dayfirst", bool) if fields.has("dayfirst") else None,
         unit=fields.get("unit", str) if fields.has("unit") else "",
+        unit_is_optional=fields.has("unit_is_optional") and fields.get("unit_is_optional", bool),
         is_above_one=fields.has("is_above_one") and fields.get("is_above_one", bool),
     )

@@ -275,3 +275,19 @@ def test_blanks_for_one_column_are_learnt_for_that_column_alone(read, train):
     assert (cells(new["age"]), cells(new["pay"])) == ([None], [999])
     with pytest.raises(ValueError, match=r"na_values names \['aeg'\]"):
         read(content, na_values={"aeg": 999})
+
+
+def test_a_category_in_another_case_is_doubted(read, train):
+    model = train("a,y\nEast,p\nNorth,q")
+    with pytest.warns(DataWarning, match="'east', which training lacked, though it had 'East'"):
+        assert cells(read("a,z\neast,0\nNorth,0", like=model)["a"]) == ["east", "North"]
+
+
+def test_a_unit_that_training_sometimes_lacked_may_be_missing(read, train, tmp_path):
+    rows = [f"{mark}{'分' * (mark % 4 == 0)},{'pq'[mark > 60]}" for mark in range(40, 90)]
+    dt.save(train("\n".join(["a,y", *rows])), tmp_path / "model.json")
+    assert cells(read("a,z\n89分,0\n50,0", like=dt.load(tmp_path / "model.json"))["a"]) == [89, 50]
+
+
+def test_a_comma_in_dollars_parts_the_thousands(read):
+    assert cells(read('a,z\n"$389,489",0\n$950,0')["a"]) == [389489, 950]
