@@ -130,7 +130,7 @@ class Assignment:
         if short:
             lines = [
                 tr("Your own solutions do not get full marks for {titles}.", titles=listed(short)),
-                *errors,
+                *(errors or [tr("nbgrader takes a number at a cell's end for its marks.")]),
             ]
             if any("FileNotFoundError" in line or "ModuleNotFoundError" in line for line in errors):
                 lines += [

@@ -23,7 +23,6 @@ from nbgrader.preprocessors import Execute
 from nbgrader.utils import is_grade, is_solution
 from traitlets.config import Config
 
-# It gives no value, which nbgrader would take for the marks even if an error followed.
 CHECK = '__import__("importlib").import_module("dtutils.course.grading.isolation").run_check{!r}'
 
 

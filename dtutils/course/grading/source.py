@@ -11,7 +11,9 @@ from nbformat import NotebookNode
 
 from dtutils.language import tr, tr_as
 
-HEADING = re.compile(r"[#*\s]*(.+?)\s*\(\s*(\d+(?:\.\d+)?)\s*(marks?|points?|分)\s*\).*")
+HEADING = re.compile(
+    r"[#*\s]*(.+?)\s*\(\s*(\d+(?:\.\d+)?)\s*(marks?|points?|分)\s*\)(?:[*.\s]*|\s*[:*].*)"
+)
 ASSIGNMENT = re.compile(r"""(\w[\w, ]*?) *=(?!=) *(["'])?""")
 REGIONS = ("SOLUTION", "HIDDEN TESTS")
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}

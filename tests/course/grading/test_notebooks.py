@@ -1,13 +1,16 @@
 """Reading a teacher's notebook and students' notebooks. tests/marking runs them."""
 
 import copy
+from types import SimpleNamespace
 
 import nbformat
 import pytest
+from IPython.core.compilerop import CachingCompiler
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from dtutils.commands import main
 from dtutils.course.authoring import Case, Option, mark
+from dtutils.course.grading import isolation
 from dtutils.course.grading.source import questions, read_source, stubs
 from dtutils.course.grading.submissions import find_submissions, prepare
 
@@ -165,7 +168,10 @@ def test_mark_raises_unless_the_answer_is_right():
 def test_a_heading_may_go_on_after_its_marks(tmp_path):
     written = new_markdown_cell(f"**Q2 (1 mark)** Why prune?\n{ANSWER}")
     source = read_source(
-        saved(tmp_path / "a.ipynb", [ANSWER, "# Q1 (5 marks): x\nassert x", written])
+        saved(
+            tmp_path / "a.ipynb",
+            [ANSWER, "# Q1 (5 marks): x\nassert x", written, "# A table (100 points) to try"],
+        )
     )
     assert [(q.title, q.points) for q in questions(source)] == [("Q1", 5), ("Q2", 1)]
 
@@ -189,3 +195,13 @@ def test_answers_that_lost_their_ids_beat_the_blank_and_a_stray_notebook(tmp_pat
         saved(tmp_path / "a/mine.ipynb", ["import math", "x = 2"]),
     ]
     assert "mine.ipynb was marked" in prepare("a", files, blank, "hw.ipynb")[1][0]
+
+
+def test_a_check_sees_the_students_answers_afresh_and_gives_its_last_value(monkeypatch, tmp_path):
+    students = {"depth": 3, "sum": 0}
+    shell = SimpleNamespace(user_ns=students, transform_cell=str, compile=CachingCompiler())
+    monkeypatch.setattr(isolation.InteractiveShell, "instance", lambda: shell)
+    monkeypatch.setattr(isolation, "_names", {})
+    assert isolation.run_check("depth\nkept = depth = 1", "en", str(tmp_path)) is None
+    assert isolation.run_check("sum([depth, kept])", "en", str(tmp_path)) == 4
+    assert students == {"depth": 3, "sum": 0}
