@@ -11,6 +11,8 @@ from dtutils.inspection.pipelines import cleaner_of
 from dtutils.inspection.shapley import class_position
 from dtutils.tables import as_frame, plain
 from dtutils.tables.arrays import TableLike
+from dtutils.tables.cells import Doubts
+from dtutils.tables.texts import TextColumn
 from dtutils.tables.treatments import DATE
 
 MOST_VALUES = 30
@@ -62,7 +64,7 @@ def partial_dependence(
     cells = column_of(frame, column)
     classes = getattr(model, "classes_", None)
     position = class_position(classes, for_class)
-    tried = _usual_values(cells) if values is None else _given_values(cells, values)
+    tried = _usual_values(cells) if values is None else _given_values(model, cells, values)
 
     def mean_prediction(value: Any) -> float:
         changed = frame.copy()
@@ -119,9 +121,17 @@ def _usual_values(cells: pd.Series) -> list[Any]:
     return [plain(value) for value in usual.unique()] + [np.nan] * (len(known) < len(cells))
 
 
-def _given_values(cells: pd.Series, values: Iterable[Any]) -> list[Any]:
+def _given_values(model: Any, cells: pd.Series, values: Iterable[Any]) -> list[Any]:
+    """Dates may be spelt as training's were."""
     given = list(values)
-    return pd.to_datetime(given, format="ISO8601").tolist() if cells.dtype.kind == "M" else given
+    if cells.dtype.kind != "M" or (cleaner := cleaner_of(model)) is None:
+        return given
+    orders = {plan.name: plan.dayfirst for plan in cleaner.treatments_}
+    column = TextColumn(str(cells.name), pd.Series(given, dtype=object))
+    dates = column.dates(orders.get(column.name), Doubts())
+    if (is_odd := dates.isna() & (column.codes >= 0)).any():
+        raise ValueError(f"values holds {given[is_odd.argmax()]!r}. Write dates as 2024-01-15.")
+    return dates.tolist()
 
 
 def _filled(cells: pd.Series, value: Any) -> pd.Series:

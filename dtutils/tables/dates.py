@@ -72,10 +72,10 @@ def standard_moment(text: str, dayfirst: bool | None) -> str | None:
         clock = _read_clock(text)
         return clock[0] if clock else None
     try:
-        iso, _ = _as_iso(text, day_comes_first([text]) if dayfirst is None else dayfirst)
+        iso, zone = _as_iso(text, day_comes_first([text]) if dayfirst is None else dayfirst)
     except ValueError:
         return None
-    return iso and iso.replace("T", " ").removesuffix(" 00:00:00")
+    return iso and iso.replace("T", " ").removesuffix(" 00:00:00") + str(zone or "")
 
 
 def _as_iso(text: str, dayfirst: bool | None) -> tuple[str | None, Zone]:

@@ -25,9 +25,10 @@ from dtutils.tables.treatments import (
 
 FEWEST_ROWS = 10  # in a smaller table, any column may happen never to repeat
 MOST_NOTES = 100  # that are remembered
-# A short number and then a word or a time: 50m2, 1.2万, 8:30:00. Not a phone number or a code.
+# 50m2 and 1.2万, but not seat 12A or 3号; and whatever holds a clock time or a Chinese date.
 MEASURE = re.compile(
-    rf"[-+{CURRENCIES}]?\d{{1,6}}([.,/-]\d{{1,3}})*( ?[^\W\d号](?![A-Za-z]*\d{{2}})|[年月:%]).*"
+    rf"[-+{CURRENCIES}]?\d{{1,6}}([.,]\d{{1,3}})* ?([a-z]{{1,4}}[23]?|[K%]|(?!号)[一-鿿]{{1,3}})"
+    r"|(.* )?\d\d?:\d\d(:\d\d)?|\d+年\d+月\d+[日号][ \d时点分秒]*"
 )
 
 

@@ -23,6 +23,7 @@ BLANKS = frozenset(
     ["", "?", "？", "-", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL"]
 )
 POSITIVE = re.compile(r"1?[+＋]+|±|\+/?-")  # a test's results, beside which "-" is one too
+UNSAID_UNITS = tuple("分元岁人次个件")  # unlike 万, k or lb, these go without saying
 WORKBOOK = "workbook"  # in place of a separator
 SPELLING = "dtutils.spelling"  # the key in `DataFrame.attrs` under which `read_table` leaves it
 
@@ -119,12 +120,12 @@ class TextColumn:
     def unit(self, fewest: int = 6) -> str:
         """The word, such as kg, that follows its numbers, or "".
 
-        Some may lack it, if they are of about the same size: 89 beside 75分, not 8000 beside 1.2万.
+        Some may lack it, if it goes without saying and they are of about the same size.
         """
         if (unit := written_unit(self.texts, fewest)) or self.sign or not self.is_number.any():
             return unit
         others = [text for text, fits in zip(self.texts, self.is_number, strict=True) if not fits]
-        if not (unit := written_unit(others, fewest=1)):
+        if (unit := written_unit(others, fewest=1)) not in UNSAID_UNITS:
             return ""
         bare, sizes = self.numbers(None).abs(), self.without(unit).numbers(None).abs()
         return unit if bare.median() / 2 <= sizes[bare.isna()].median() <= bare.median() * 2 else ""

@@ -11,6 +11,7 @@ import pandas as pd
 from dtutils.tables.arrays import Mask
 from dtutils.tables.cells import Doubts, cell_text
 from dtutils.tables.dates import standard_moment
+from dtutils.tables.numbers import strip_unit
 from dtutils.tables.texts import WORKBOOK, Spelling, TextColumn, meaning
 
 NUMBER, DATE, CATEGORY = KINDS = ("number", "date", "category")
@@ -55,6 +56,13 @@ class Treatment:
             return column.spread(self._match(column, dayfirst))
         if self.unit == ANY_UNIT:
             plan = replace(self, unit=column.unit(fewest=1), unit_is_optional=True)
+            if plan.unit:
+                doubts.add(
+                    "target's unit",
+                    self.name,
+                    f"The unit {plan.unit!r} was taken off the target, {self.name!r}. If the model "
+                    "was trained in another unit, convert the numbers.",
+                )
             return plan.read(column, table, doubts, name_row)
         if self.kind == NUMBER:
             if self.unit not in ("", "%"):
@@ -151,9 +159,15 @@ class Treatment:
                 by_meaning = {0: by_meaning["false"], 1: by_meaning["true"]} | by_meaning
             order = dayfirst if column.dayfirst is None else column.dayfirst
             for text in unseen:
-                alike = by_meaning.get(meaning(text, order), [])
+                same = by_meaning.get(meaning(text, order), [])
+                alike = [category for category in same if _signs_agree(text, category)]
                 known[text] = alike[0] if len(alike) == 1 else text
         return np.array([known[text] for text in column.texts], dtype=object)
+
+
+def _signs_agree(text: str, category: Any) -> bool:
+    """$5 may be the category 5, but not €5."""
+    return len({strip_unit([cell_text(each)])[1] for each in (text, category)} - {""}) < 2
 
 
 def mostly_above_one(numbers: pd.Series) -> bool:

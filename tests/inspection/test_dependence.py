@@ -74,5 +74,7 @@ def test_dates_are_tried_in_order_from_the_first_to_the_last(as_text):
     assert means.index.is_monotonic_increasing
     assert means.tolist() == (100 * means.index.month).tolist()
     assert dt.plot_partial_dependence(model, X, "day").get_title().endswith("from 100 to 1,200")
-    ax = dt.plot_partial_dependence(model, X, "day", values=["2023-03-01", "2023-05-01"])
+    ax = dt.plot_partial_dependence(model, X, "day", values=["2023年3月1日", "25/05/2023"])
     assert ax.get_title().endswith("from 300 to 500")
+    with pytest.raises(ValueError, match="values holds 'soon'"):
+        dt.partial_dependence(model, X, "day", values=["2023-03-01", "soon"])

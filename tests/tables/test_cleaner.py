@@ -279,6 +279,30 @@ def test_unread_amounts_are_not_left_out_in_silence(forms):
     assert kept(table, leave_out=["a"]) == []
 
 
-@pytest.mark.parametrize("form", ["138-1234-56{}", "2021A0{}", "1301021990010112{}X", "S{}"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "138-1234-56{}",
+        "2021A0{}",
+        "1301021990010112{}X",
+        "S{}",
+        "{} Main Street",
+        "{}_cat.jpg",
+        "20{}年报告全文",
+    ],
+)
 def test_codes_are_left_out_without_a_warning(form):
     assert kept(pd.DataFrame({"a": [form.format(k) for k in range(10, 40)]})) == []
+
+
+@pytest.mark.parametrize("odd", ["8个月", "8万", "8k", "8lb", "8A", "800元"])
+def test_a_suffix_that_may_change_the_meaning_is_never_dropped(odd):
+    assert clean([*map(str, range(1, 16)), odd])["a"][-1] is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("$5", "€5"), ("$5", "500%"), ("2024-01-01 10:00+01:00", "2024-01-01 10:00Z")]
+)
+def test_another_sign_or_zone_is_another_category(old, new):
+    cleaner = TableCleaner(kinds={"a": "category"}).fit(pd.DataFrame({"a": [old, "free"]}))
+    assert lists(cleaner.transform(pd.DataFrame({"a": [new]}))) == {"a": [new]}

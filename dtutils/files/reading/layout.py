@@ -13,11 +13,11 @@ from dtutils.tables.texts import BLANKS
 
 SAMPLE_ROWS = 200
 MAX_MARGIN_ROWS = 30
-TOTAL = re.compile(  # spaces are taken out first, since forms stretch 合计 to 合  计
-    r"(?i)((grand|sub)?totals?|sum|average|mean|[合总小共]计|总[分和]|汇总|平均[值分数]?|均值)"
-    r"([(（].*[)）])?[:：]?"
+TOTAL = re.compile(
+    r"(?i)((grand |sub)?totals?|sum|average|mean|总[分和]|汇总|平均[值分数]?|均值"
+    r"|[合总小共]\s*计\s*([(（]共?\d+\w[)）])?)[:：]?"  # 合  计（10人）
 )
-SIGNATURE = re.compile(r"[^\d:：]{2,12}[:：]")  # as "制表人：张三" begins
+SIGNATURE = re.compile(r"(制表|填表|填报|审核|复核|负责)人?[:：]")
 RULE = re.compile(r":?[-=]{3,}:?|")
 
 
@@ -141,11 +141,10 @@ def _is_footer(grid: Grid, row: int) -> bool:
         return False
     if first in grid.cells[:row, columns[0]]:
         return False  # one of the column's own categories
-    is_total = TOTAL.fullmatch("".join(first.split()))
-    if is_total and all(looks_numeric(c) or c in {*BLANKS, first} for c in rest):
+    if TOTAL.fullmatch(first) and all(looks_numeric(c) or c in {*BLANKS, first} for c in rest):
         return True
-    if rest and all(map(SIGNATURE.match, [first, *rest])):
-        return not any(map(SIGNATURE.match, grid.cells[1 : min(row, 3), columns[0]]))
+    if SIGNATURE.match(first) and not SIGNATURE.match(grid.cells[1, columns[0]]):
+        return True
     is_short = grid.widths[row] < width
     follows_gap = grid.lines[row] - grid.lines[row - 1] > 1
     if rest:

@@ -264,7 +264,8 @@ def test_a_month_that_may_have_lost_its_zero_is_doubted(read, train, new):
 def test_a_target_loses_its_unit(read):
     X, y = pd.DataFrame({"rooms": [1, 3]}), pd.Series([51, 120.5], name="price")
     model = make_pipeline(TableCleaner(), dt.DecisionTreeRegressor()).fit(X, y)
-    assert cells(read("rooms,price\n1,51万\n3,120.5万", like=model)["price"]) == [51, 120.5]
+    with pytest.warns(DataWarning, match="The unit '万' was taken off the target"):
+        assert cells(read("rooms,price\n1,51万\n3,120.5万", like=model)["price"]) == [51, 120.5]
 
 
 def test_blanks_for_one_column_are_learnt_for_that_column_alone(read, train):

@@ -367,8 +367,12 @@ def test_totals_and_signatures_are_no_rows(read, label, below):
     assert table["语文"].tolist() == [60, 61]
 
 
-def test_rows_that_all_begin_with_a_label_are_no_signatures(read):
-    assert len(read("q,a\nask: one,say: 1\nask: two,say: 2\nask: six,say: 6")) == 3
+@pytest.mark.parametrize(
+    "last", ["Dune: Part One,Dune: Part Two", "Average (40-70),4", "Total (France),260", "Su M,4"]
+)
+def test_a_last_row_that_only_resembles_a_footer_stays(read, last):
+    with warnings.catch_warnings(action="ignore", category=DataWarning):
+        assert len(read(f"a,b\nx,1\ny,2\nz,3\n{last}")) == 4
 
 
 @pytest.mark.parametrize("result", ["+", "＋", "++", "1+", "±"])
