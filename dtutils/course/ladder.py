@@ -97,4 +97,9 @@ def _from_folder(id: str, saved: Mapping[str, Any]) -> tuple[Function, Card]:
 
 
 def _built_on(saved: Mapping[str, Any], id: str) -> Function:
-    return _from_folder(id, saved)[0] if id in saved else _find(id).correct_answer
+    if id not in saved:
+        return _find(id).correct_answer
+    function, card = _from_folder(id, saved)
+    if card.colour == ORANGE:
+        card.show()
+    return function

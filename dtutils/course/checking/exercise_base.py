@@ -93,7 +93,7 @@ class Exercise:
         Whatever the answer does, this raises nothing. Only the stop button ends the cell.
         """
         result = self.verdict(answer).show()
-        results.record(self.id, result.status, answer)
+        results.record(self.id, result.status, answer, lambda f: self.verdict(f).passed)
         return result
 
     def verdict(self, answer: Any) -> Result:

@@ -15,6 +15,7 @@ from typing import Any
 from dtutils.language import tr
 
 Function = Callable[..., Any]
+Test = Callable[[Function], bool]
 
 LONGEST = 100_000  # characters; more than that is data, not a function
 _RUNGS: list[tuple[str, Function]] = []  # functions known to answer an exercise, latest last
@@ -25,8 +26,10 @@ def note_rung(id: str, function: Function) -> None:
     _RUNGS.append((id, function))
 
 
-def pack(id: str, function: Function) -> dict[str, Any]:
+def pack(id: str, function: Function, passes: Test) -> dict[str, Any]:
     """The `name` and `source` of the answer to `id`, and the exercises whose answers it `uses`."""
+    from IPython.utils.capture import capture_output  # needs the `course` extra
+
     shell = sys.modules["IPython"].get_ipython()
     packer = _Packer(function, id, shell.user_ns, shell.history_manager.input_hist_parsed)
     # IPython's own names for recent outputs begin with an underscore.
@@ -39,7 +42,18 @@ def pack(id: str, function: Function) -> dict[str, Any]:
         raise ValueError(
             tr("The function uses a large variable of the notebook. Use its parameters.")
         )
-    return {"name": names[0], "source": source, "uses": packer.uses}
+    packed = {"name": names[0], "source": source, "uses": packer.uses}
+    # The source is pieced together from cells, which may have run in any order.
+    with capture_output():
+        still_passes = passes(unpack(id, packed, dict(_RUNGS).__getitem__))
+    if not still_passes:
+        raise ValueError(
+            tr(
+                "The function depends on something that was changed after it was defined. "
+                "Make that value inside the function, and check it again."
+            )
+        )
+    return packed
 
 
 def unpack(id: str, packed: Mapping[str, Any], answer_to: Callable[[str], Function]) -> Function:
@@ -100,7 +114,8 @@ class _Packer:
             for statement in reversed(statements):
                 if line := _import_of(name, statement):
                     return line
-                if name not in names_bound(statement):
+                is_import = isinstance(statement, ast.Import | ast.ImportFrom)
+                if is_import or name not in names_bound(statement):
                     continue
                 text = ast.unparse(statement)
                 if isinstance(statement, ast.FunctionDef | ast.ClassDef):
@@ -140,7 +155,7 @@ def _import_of(name: str, statement: ast.stmt) -> str | None:
         for alias in statement.names:
             if alias.name == "*" and hasattr(sys.modules.get(module or ""), name):
                 return f"from {module} import {name}"
-            if _imported_as(alias) == name:
+            if _imported_as(alias) == name and (module or alias.name) in sys.modules:  # no typo
                 line = f"import {ast.unparse(alias)}"
                 return f"from {module} {line}" if module else line
     return None
@@ -168,5 +183,6 @@ def _global_names(source: str) -> list[str]:
     while tables:
         table = tables.pop()
         tables += table.get_children()
-        names |= {s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()}
+        used = [s for s in table.get_symbols() if s.is_referenced() or s.is_declared_global()]
+        names |= {s.get_name() for s in used if s.is_global()}  # `n += 1` counts as no reference
     return sorted(names)

@@ -85,6 +85,14 @@ class _Delivery:
         if not path.exists():
             write_whole(path, copy)
             entry["newest"] = place
+            if entry["fingerprints"] and name.endswith(".ipynb"):
+                self.news.append(
+                    tr(
+                        "`{file}` was missing, so this is a fresh copy. If you renamed or moved "
+                        "yours, your answers are still in that file.",
+                        file=place,
+                    )
+                )
         elif fingerprint(present := path.read_bytes()) == version:
             entry["newest"] = place
         elif self._is_untouched(name, path):

@@ -15,7 +15,7 @@ PASSED: dict[str, Callable[..., Any]] = {}  # and the last function that passed 
 UNSAVED: dict[str, str] = {}  # checks that are newer than what the folder holds
 
 
-def record(id: str, status: str, answer: Any = None) -> None:
+def record(id: str, status: str, answer: Any = None, passes: carrying.Test = bool) -> None:
     """Note the result of a check. If it cannot be saved, say so on a card; never raise."""
     LATEST[id] = status
     is_rung = status == "passed" and callable(answer)
@@ -23,10 +23,15 @@ def record(id: str, status: str, answer: Any = None) -> None:
         PASSED[id] = answer
         carrying.note_rung(id, answer)
     # Running a lesson's empty stubs is not an attempt, and must not wipe out an earlier one.
-    if status == "not attempted" or (folder := current_folder()) is None:
+    if status == "not attempted":
+        return
+    if (folder := current_folder()) is None:
+        notebook = open_notebook()
+        if notebook and notebook.is_absolute() and not notebook.parent.exists():
+            _warn(tr("This result was not saved: the folder has moved. Start JupyterLab again."))
         return
     try:
-        _save(folder, id, status, _packed(id, answer) if is_rung else None)
+        _save(folder, id, status, _packed(id, answer, passes) if is_rung else None)
         UNSAVED.pop(id, None)
     except (OSError, ValueError) as error:
         UNSAVED[id] = status
@@ -74,9 +79,9 @@ def _save(folder: Path, id: str, status: str, function: dict[str, Any] | None) -
     write_start_page(folder)
 
 
-def _packed(id: str, function: Callable[..., Any]) -> dict[str, Any] | None:
+def _packed(id: str, function: Callable[..., Any], passes: carrying.Test) -> dict[str, Any] | None:
     try:
-        return carrying.pack(id, function)
+        return carrying.pack(id, function, passes)
     except Exception as error:  # the student's objects may do anything, and a check never raises
         _warn(
             tr("Your answer counts, but other notebooks cannot build on this version of it."), error

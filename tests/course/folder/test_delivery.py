@@ -95,7 +95,7 @@ def test_each_new_version_arrives_once_beside_an_edited_lesson(source, folder):
 def test_a_deleted_lesson_comes_back_and_an_unreadable_one_stays(source, folder):
     deliver(source, folder)
     (folder / LESSON).unlink()
-    deliver(source, folder)
+    assert "was missing, so this is a fresh copy" in deliver(source, folder)[0]
     assert b"Edition 1" in notebooks(folder)[LESSON]
     (folder / LESSON).write_bytes(b'{"cells": [{"sou')
     publish(source, 2)

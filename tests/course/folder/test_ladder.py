@@ -21,6 +21,11 @@ ANSWERS = {
         "@cache\ndef total(p):\n    return total(p[1:]) - p[0] * Bits.of(p[0]) if p else 0.0",
         f"def my_entropy(labels):\n    return total(tuple({SHARES}))",
     ],
+    "a counter": [
+        "calls = 0",
+        f"def my_entropy(labels):\n    global calls\n    calls += 1\n"
+        f"    p = {SHARES}\n    return -p @ np.log2(p)",
+    ],
     "another name": [
         f"def h(labels):\n    p = {SHARES}\n    return -p @ np.log2(p)",
         "my_entropy = h\n%config Completer.greedy = False",
@@ -92,3 +97,46 @@ def test_a_saved_function_that_no_longer_works_gives_way(new_kernel, folder):
     assert "course's version stands in" in said
     assert "uninstalled" in said
     assert said.endswith("1.0\n")
+
+
+USE = "print(dt.course.yours_or_ours('01/entropy')(list('abcd')))"
+
+
+def test_an_import_that_failed_is_not_carried(new_kernel):
+    run = new_kernel()
+    with pytest.raises(ModuleNotFoundError):
+        run("import Numpy as np")
+    assert "cannot" not in run(entropy_that_says("mine"))
+    assert "Building on your own" in new_kernel()(USE)
+
+
+@pytest.mark.parametrize(
+    ("before", "base", "after"),
+    [
+        ("class A: base = 10\nA.base = 2", "A.base", ""),
+        ("def two(): return 2\ngood = two", "good()", "def two(): return 10"),
+    ],
+)
+def test_a_version_that_would_change_on_the_way_leaves_the_last_one(
+    new_kernel, before, base, after
+):
+    new_kernel()(entropy_that_says("first"))
+    answer = (
+        f"def my_entropy(labels):\n    p = {SHARES}\n    return -p @ np.log(p) / np.log({base})"
+    )
+    assert "cannot build on this version" in new_kernel()(before, answer, after, CHECK)
+    assert new_kernel()(USE).endswith("first\n2.0\n")
+
+
+def test_a_helper_that_no_longer_passes_is_named(new_kernel, folder):
+    new_kernel()(entropy_that_says("first"), GAIN)
+    path = folder / ".dtutils" / "progress.json"
+    path.write_text(path.read_text("utf-8").replace("log2", "log10"), "utf-8")
+    said = new_kernel()("dt.course.yours_or_ours('02/information_gain');")
+    assert "saved `my_entropy` does not pass" in said and "your own `my_gain`" in said
+
+
+def test_a_check_in_a_folder_that_has_moved_says_that_it_is_not_saved(new_kernel, folder):
+    run = new_kernel()
+    folder.rename(folder.with_name("elsewhere"))
+    assert "folder has moved" in run(entropy_that_says("mine"))
