@@ -1,6 +1,7 @@
 """Lesson 5's solutions against scikit-learn, and what its text says about the widget."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeRegressor
 
@@ -120,3 +121,11 @@ def staircase_by_a_loop(x, y, x_new, depth):
 def test_other_right_answers_pass(id, answer):
     result = course.exercise(id).verdict(answer)
     assert result.passed, result.message
+
+
+def test_the_stump_takes_any_right_answer_to_the_candidates(monkeypatch):
+    def midpoints(x):
+        return pd.Series(np.unique(x)).rolling(2).mean().dropna()  # whose index starts at 1
+
+    monkeypatch.setattr(solutions, "candidates", midpoints)
+    assert solutions.my_stump(np.array([1.0, 2, 3]), np.array([0.0, 5, 5])) == (1.5, 0, 5)

@@ -136,7 +136,7 @@ GAIN = CodeExercise(
         ),
         Mistake(
             wrong_answers.children_added,
-            "You added the children's entropies. Weight each one first.",
+            "Each child's entropy counts in full. Its weight must be `len(child) / len(y)`.",
         ),
         Mistake(weighted_entropy, "That is the weighted entropy. Take it away from `entropy(y)`."),
         Mistake(
@@ -278,7 +278,11 @@ GINI_BY_HAND = NumberExercise(
     """,
     mistakes=[
         Mistake([0.875, 0.125], "Those are the numbers for entropy. Use the Gini impurity."),
-        Mistake([0.410, 0.090], "That is the plain average. The weights are $4/10$ and $6/10$."),
+        Mistake(
+            [0.410, 0.090],
+            """The plain average gives that, but the weights are $4/10$ and $6/10$. If you did use
+            them, round the last digit, and do not cut it off.""",
+        ),
         Mistake([0.417, 0.583], "The parent's Gini impurity is not 1. Find it from its shares."),
         Mistake([0.083, 0.417], "The right numbers, in the wrong order: the fall comes second."),
     ],

@@ -108,7 +108,8 @@ BUILD = CodeExercise(
         - A branch with rows is built in the same way, from those rows alone. An empty branch
           is a leaf with this node's majority label.
 
-        Call `best_feature(X, y)` to choose the feature.
+        Call `best_feature(X, y)` to choose the feature. Of tied labels, the majority is the first
+        in alphabetical order, as `y.mode()[0]` gives it.
     """,
     answer=solutions.my_build,
     cases=cases.to_build,

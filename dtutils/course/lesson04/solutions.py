@@ -47,7 +47,7 @@ candidates = my_candidates
 
 def my_best_threshold(x: Floats, y: Array) -> tuple[float, float]:
     """The threshold with the highest gain, and that gain."""
-    thresholds = candidates(x)
+    thresholds = np.array(candidates(x))
     # A threshold turns the numbers into a column of True and False, which `gain` can score.
     gains = [round(gain(x <= t, y), 9) for t in thresholds]
     best = int(np.argmax(gains))  # of tied gains the first, which is the lowest threshold

@@ -24,7 +24,7 @@ reduction = my_variance_reduction
 def my_stump(x: Floats, y: Floats) -> tuple[float, float, float]:
     """The best single split of y on x: (threshold, left mean, right mean)."""
     # Lesson 4's search, with the variance reduction in place of the gain.
-    thresholds = candidates(x)
+    thresholds = np.array(candidates(x))
     scores = [reduction(x <= t, y) for t in thresholds]
     best = thresholds[np.argmax(scores)]  # there is one even if every score is 0
     return best, y[x <= best].mean(), y[x > best].mean()

@@ -62,7 +62,7 @@ leaf_weight, split_gain = my_leaf_weight, my_split_gain
 def my_xgboost_stump(x: Floats, g: Floats, h: Floats, reg_lambda: float) -> Stump:
     """The split of x with the highest gain: (threshold, left weight, right weight)."""
     gains = []
-    thresholds = candidates(x)
+    thresholds = np.array(candidates(x))
     # The same search as in lessons 4 and 5, with a new score.
     for threshold in thresholds:
         gains.append(split_gain(g, h, x <= threshold, reg_lambda))
